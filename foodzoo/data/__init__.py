@@ -1,0 +1,1 @@
+"""Photos, label lists and data sets, as users really have them."""

@@ -1,0 +1,40 @@
+"""Class names: when two spellings mean one dish, and what makes a list of them a menu."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from foodzoo.errors import UsageError
+
+NON_FOOD = "non-food"
+#: What a model calls food that it can't name.
+FOOD = "food"
+
+
+@lru_cache(maxsize=4096)
+def label_key(name: str) -> str:
+    """`Apple Pie`, `apple_pie` and `apple-pie ` share one key."""
+    return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", name).casefold()).strip()
+
+
+def label_index(classes: Iterable[str], synonyms: Mapping[str, str] | None = None) -> dict[str, int]:
+    """Key -> position in `classes`, also for each synonym of a class."""
+    index = {label_key(name): position for position, name in enumerate(classes)}
+    pairs = [(label_key(other), label_key(name)) for other, name in (synonyms or {}).items()]
+    return {other: index[name] for other, name in pairs if name in index} | index
+
+
+def checked_menu(names: Iterable[str]) -> list[str]:
+    if isinstance(names, str | bytes):
+        raise UsageError(f"a menu is a list of names, not one string: {names!r}")
+    seen: dict[str, str] = {}
+    for name in names:
+        if not isinstance(name, str) or not label_key(name):
+            raise UsageError(f"every name on a menu must be text that is not blank, got {name!r}")
+        if label_key(name) in seen:
+            raise UsageError(f"{name!r} repeats {seen[label_key(name)]!r}; list each name once")
+        seen[label_key(name)] = name
+    if not seen:
+        raise UsageError("the menu is empty; give one dish a line")
+    return list(seen.values())

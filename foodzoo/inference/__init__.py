@@ -1,0 +1,1 @@
+"""From photos to results: the predictor, its engines, and export."""

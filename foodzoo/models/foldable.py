@@ -1,0 +1,56 @@
+"""Layers that train faster than a plain convolution, and that fold back into one afterwards."""
+
+from typing import Any
+
+import numpy as np
+
+from foodzoo.models.base import HybridBlock, nn
+from foodzoo.runtime import Ops, Tensor
+
+
+def values(parameter: Any) -> np.ndarray:
+    """A parameter's value on its first device, as numpy."""
+    return parameter.list_data()[0].asnumpy()
+
+
+class Factored(HybridBlock):
+    """A wide layer as a narrow linear one and its expansion."""
+
+    def __init__(self, narrow: Any, expand: Any) -> None:
+        super().__init__()
+        self.narrow, self.expand = narrow, expand
+
+    def hybrid_forward(self, F: Ops, x: Tensor) -> Tensor:
+        return self.expand(self.narrow(x))
+
+
+class NormedConv(HybridBlock):
+    """Convolution, batch norm, ReLU. With `narrow` before it, `conv` is the 1x1 half of a low-rank pair."""
+
+    def __init__(self, conv: Any, narrow: Any = None) -> None:
+        super().__init__()
+        conv.act = None
+        conv._children.pop("act", None)
+        self.conv, self.narrow, self.norm = conv, narrow, nn.BatchNorm()
+
+    def hybrid_forward(self, F: Ops, x: Tensor) -> Tensor:
+        return F.Activation(self.norm(self.conv(self.narrow(x) if self.narrow else x)), "relu")
+
+    def folded(self) -> dict[str, np.ndarray]:
+        """The weight and bias of the one convolution that computes the same."""
+        weight, norm = values(self.conv.weight), self.norm
+        if self.narrow:
+            weight = np.tensordot(weight[:, :, 0, 0], values(self.narrow.weight), 1)
+        scale = values(norm.gamma) / np.sqrt(values(norm.running_var) + 1e-5)
+        bias = (values(self.conv.bias) - values(norm.running_mean)) * scale + values(norm.beta)
+        return {"weight": weight * scale[:, None, None, None], "bias": bias}
+
+
+def tensors_of(block: Any, fold: bool = False, prefix: str = "") -> dict[str, np.ndarray]:
+    """Every parameter under its structural name, such as `body.conv1.0.weight`."""
+    if fold and isinstance(block, NormedConv):
+        return {prefix + name: value for name, value in block.folded().items()}
+    tensors = {prefix + name: values(parameter) for name, parameter in block._reg_params.items()}
+    for name, child in block._children.items():
+        tensors |= tensors_of(child, fold, f"{prefix}{name}.")
+    return tensors

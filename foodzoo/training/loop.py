@@ -1,0 +1,116 @@
+"""The one training loop: any objective, on one or several devices, resumable after a kill."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from foodzoo.errors import FoodzooError, UsageError
+from foodzoo.models.foldable import tensors_of
+from foodzoo.runtime import Context, mx
+from foodzoo.training.optimizers import rate_factor
+from foodzoo.training.recipe import Job, OutOfTime, Stage
+from foodzoo.zoo.config import FORMAT
+from foodzoo.zoo.registry import load_into, parameters
+from foodzoo.zoo.tensors import Tensors, read_tensors, write_tensors
+
+Batches = Callable[[np.random.Generator], Sequence[np.ndarray]]
+
+CHECKPOINT_SECONDS = 60
+LOG_STEPS = 25
+
+
+def write_checkpoint(job: Job, name: str, tensors: Tensors) -> None:
+    write_tensors(job.work / f"{name}.safetensors", tensors | {"format": np.array([FORMAT], np.float32)})
+
+
+def read_checkpoint(job: Job, name: str) -> Tensors | None:
+    path = job.work / f"{name}.safetensors"
+    if not path.exists():
+        return None
+    tensors = read_tensors(path)
+    if tensors.pop("format", [None])[0] != FORMAT:
+        raise UsageError(f"{path} is not a checkpoint of format {FORMAT}")
+    return tensors
+
+
+def train_step(objective: Any, trainer: Any, batch: Sequence[np.ndarray], ctx: list[Context]) -> float:
+    """One update, with the batch split across the devices. `objective` gives a loss for each sample."""
+    size = len(batch[0])
+    shards = [mx.gluon.utils.split_and_load(mx.nd.array(a, dtype=a.dtype), ctx, even_split=False) for a in batch]
+    with mx.autograd.record():
+        losses = [objective(*(array.astype("float32", copy=False) for array in shard)) for shard in zip(*shards, strict=True)]
+    mx.autograd.backward(losses)
+    trainer.step(size)
+    return sum(float(loss.sum().asscalar()) for loss in losses) / size
+
+
+def _moments(state: Any) -> list[Any]:
+    return [] if state is None else list(state) if isinstance(state, tuple) else [state]
+
+
+class _Progress:
+    """The objective's parameters and the optimiser's state, as one atomic file without pickle."""
+
+    def __init__(self, job: Job, objective: Any, trainer: Any) -> None:
+        self.job, self.objective, self.trainer = job, objective, trainer
+        self.name = f"stage-{job.stage}-partial"
+
+    def save(self, step: int) -> None:
+        states = self.trainer._updaters[0].states
+        moments = {f"moment.{i}.{j}": m.asnumpy() for i, state in states.items() for j, m in enumerate(_moments(state))}
+        write_checkpoint(self.job, self.name, tensors_of(self.objective) | moments | {"step": np.float32([step])})
+
+    def restore(self) -> int:
+        """-> the step to go on from."""
+        saved = read_checkpoint(self.job, self.name)
+        if saved is None:
+            return 0
+        load_into(self.objective, saved, self.job.ctx)
+        step = int(saved["step"][0])
+        optimizer = self.trainer.optimizer
+        optimizer.begin_num_update = optimizer.num_update = step
+        for device, updater in enumerate(self.trainer._updaters):
+            for index, parameter in enumerate(self.trainer._params):
+                state = optimizer.create_state(index, parameter.list_data()[device])
+                for position, moment in enumerate(_moments(state)):
+                    moment[:] = saved[f"moment.{index}.{position}"]
+                updater.states[index], updater.states_synced[index] = state, True
+        return step
+
+
+def run_stage(job: Job, stage: Stage, objective: Any, batches: Batches, samples: int) -> None:
+    """Minimise `objective`. Each batch is drawn from its step's own seed, so a resumed run sees the same data."""
+    steps = stage.steps or math.ceil((stage.epochs or 1) * samples / stage.batch)
+    trained = [p for p in parameters(objective).values() if p.grad_req != "null"]
+    options = {"wd": stage.weight_decay} | ({"momentum": 0.9} if stage.optimizer == "sgd" else {})
+    trainer = mx.gluon.Trainer(trained, stage.optimizer, options, update_on_kvstore=False)
+    progress = _Progress(job, objective, trainer)
+    first = progress.restore()
+    objective.hybridize(static_alloc=True, static_shape=True)
+
+    def draw(step: int) -> Sequence[np.ndarray]:
+        return batches(np.random.default_rng([job.stage, step]))
+
+    losses, saved, logged = [], time.monotonic(), time.monotonic()
+    with ThreadPoolExecutor(1) as loader:
+        upcoming = loader.submit(draw, first)
+        for step in tqdm(range(first, steps), f"stage {job.stage}", initial=first, total=steps, disable=None):
+            batch, upcoming = upcoming.result(), loader.submit(draw, step + 1)
+            trainer.set_learning_rate(stage.rate * rate_factor(step, steps, stage.decay, stage.decay_every))
+            losses.append(train_step(objective, trainer, batch, job.ctx))
+            if not math.isfinite(losses[-1]):
+                raise FoodzooError(f"the loss became {losses[-1]} at step {step}; lower the recipe's rate")
+            now = time.monotonic()
+            if len(losses) == LOG_STEPS or step + 1 == steps:
+                job.record(step=step + 1, loss=np.mean(losses), photos_per_second=len(losses) * stage.batch / (now - logged))
+                losses, logged = [], now
+            if job.out_of_time() or now - saved > CHECKPOINT_SECONDS:
+                progress.save(step + 1)
+                saved = now
+                if job.out_of_time():
+                    raise OutOfTime

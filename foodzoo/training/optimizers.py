@@ -1,0 +1,53 @@
+"""Optimisers and learning-rate schedules."""
+
+import math
+from typing import Any
+
+from foodzoo.runtime import Tensor, mx
+
+
+def _orthogonalised(matrix: Tensor) -> Tensor:
+    """Newton-Schulz steps towards the nearest matrix whose singular values are all 1."""
+
+    def times_transposed(a: Tensor, b: Tensor) -> Tensor:  # through oneDNN, twice as fast as `dot`
+        return mx.nd.FullyConnected(a, b, no_bias=True, num_hidden=b.shape[0])
+
+    tall = matrix.shape[0] > matrix.shape[1]
+    x = matrix.T if tall else matrix
+    x = x / (x.norm() + 1e-12)
+    for _ in range(4):
+        gram = times_transposed(x, x)
+        x = 3.4445 * x + mx.nd.dot(2.0315 * times_transposed(gram, gram) - 4.775 * gram, x)
+    return x.T if tall else x
+
+
+@mx.optimizer.register
+class Muon(mx.optimizer.Adam):
+    """Orthogonalised momentum for weight matrices and Adam for the rest, with decoupled decay.
+
+    It needs far fewer passes over the photos than SGD, and photos a second is what a CPU lacks.
+    """
+
+    def update(self, index: int, weight: Tensor, grad: Tensor, state: Any) -> None:
+        rate = self._get_lr(index)
+        if weight.ndim < 2 or weight.shape[0] < 16:
+            return super().update(index, weight, grad, state)
+        self._update_count(index)
+        momentum = state[0]
+        momentum *= 0.9
+        momentum += grad
+        step = _orthogonalised((grad + 0.9 * momentum).reshape(0, -1))
+        weight *= 1 - rate * self.decay
+        # Scaled to the size of an Adam step, so that one rate serves both.
+        weight -= step.reshape(weight.shape) * (rate * 0.2 * math.sqrt(max(step.shape)))
+
+    def __init__(self, wd: float = 0.0, **options: Any) -> None:
+        super().__init__(**options)
+        self.decay = wd
+
+
+def rate_factor(step: int, steps: int, decay: float | None, decay_every: int | None) -> float:
+    """The papers' step decay if the recipe has one; else a short warm-up, a hold, and a linear fall."""
+    if decay is not None and decay_every:
+        return decay ** (step // decay_every)
+    return min((step + 1) / (0.05 * steps + 1), 1.0, (steps - step) / (0.7 * steps))

@@ -1,0 +1,138 @@
+"""A recipe from a model's YAML: where training starts, and its stages."""
+
+import json
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from foodzoo.data.dataset import Dataset, Sample, shuffled
+from foodzoo.data.layouts import read_dataset
+from foodzoo.errors import UsageError
+from foodzoo.runtime import Context, log
+from foodzoo.zoo.config import ModelConfig
+
+
+@dataclass
+class Data:
+    """One data set of a stage. `path` is relative to `--data`."""
+
+    path: str = "."
+    #: Share of each batch, relative to the other sets.
+    weight: float = 1.0
+    #: Replaces every label of the set.
+    label: str | None = None
+    #: At most this many photos of each class.
+    per_class: int | None = None
+    #: Keep only boxes of these classes.
+    keep: list[str] | None = None
+    #: Train on this many random crops of each photo, in place of its boxes.
+    proposals: int | None = None
+    #: Whether every dish in a photo has a box.
+    complete: bool = False
+    #: What the boxes are: food or tableware.
+    kind: str = "food"
+    #: Whether the labels are names of dishes.
+    named: bool = True
+
+
+@dataclass
+class Stage:
+    task: str
+    data: list[Data] = field(default_factory=lambda: [Data()])
+    size: int | None = None
+    steps: int | None = None
+    epochs: float | None = None
+    batch: int = 32
+    optimizer: str = "muon"
+    rate: float = 1e-3
+    weight_decay: float = 0.0
+    decay: float | None = None
+    decay_every: int | None = None
+    #: The last stage of the body that stays as it is.
+    freeze: str | None = None
+    #: Cache the frozen part's output for this many views of each photo, or this many scenes.
+    cache: int = 0
+    #: The least share of a photo's area that a random crop keeps.
+    min_crop: float = 0.4
+    jitter: float = 0.2
+    #: 1 draws every class equally often, 0 every photo.
+    balance: float = 1.0
+    teacher: str | None = None
+    #: The teacher's share of the target.
+    distil: float = 0.5
+
+
+@dataclass
+class Recipe:
+    stages: list[Stage]
+    #: Start from one of: a hub backbone, another model's body, or GluonCV's ImageNet weights of that name.
+    backbone: str | None = None
+    parent: str | None = None
+    imagenet: str | None = None
+    #: Architecture options that hold while training.
+    options: dict[str, Any] = field(default_factory=dict)
+    #: Take the class names from the training data, and add these.
+    classes_from_data: list[str] | None = None
+    storage: str = "int8"
+    #: Store the backbone's tensors too, so that the model needs no download.
+    standalone: bool = False
+
+
+def read_recipe(config: ModelConfig, name: str | None) -> Recipe:
+    """The recipe of that name, or the model's first."""
+    name = name or next(iter(config.recipes), "")
+    if name not in config.recipes:
+        raise UsageError(f"{config.name} has no recipe {name!r}; it has: {', '.join(config.recipes) or 'none'}")
+    try:
+        record = dict(config.recipes[name])
+        stages = [{**stage, "data": [Data(**d) for d in stage.get("data", [{}])]} for stage in record.pop("stages")]
+        return Recipe([Stage(**stage) for stage in stages], **record)
+    except (KeyError, TypeError, ValueError) as error:
+        raise UsageError(f"the recipe {name!r} of {config.name} is damaged: {error}") from error
+
+
+class OutOfTime(Exception):
+    """The time budget is spent, and everything so far is saved."""
+
+
+@dataclass
+class Job:
+    """One training run: where its files are, and what it runs on."""
+
+    data: Path
+    work: Path
+    ctx: list[Context]
+    root: Path | None = None
+    #: Runs the frozen parts and the teachers.
+    engine: str = "mxnet"
+    deadline: float = float("inf")
+    stage: int = 0
+
+    def out_of_time(self) -> bool:
+        return time.monotonic() > self.deadline
+
+    def record(self, **metrics: Any) -> None:
+        log.info("stage %d: %s", self.stage, ", ".join(f"{k} {v:.4g}" for k, v in metrics.items()))
+        with (self.work / "metrics.jsonl").open("a") as file:
+            print(json.dumps({"stage": self.stage} | {k: float(v) for k, v in metrics.items()}), file=file)
+
+    def dataset(self, data: Data, split: str) -> Dataset:
+        dataset = read_dataset(self.data / data.path, split)
+        present = [sample for sample in dataset.samples if sample.path.is_file()]
+        dataset.problems["missing photos"] += len(dataset.samples) - len(present)
+        for reason, count in (+dataset.problems).items():
+            log.warning("%s (%s): left out %d %s", dataset.name, split, count, reason)
+        if data.keep is not None:
+            for sample in present:
+                pairs = [pair for pair in zip(sample.boxes, sample.box_labels, strict=True) if pair[1] in data.keep]
+                sample.boxes, sample.box_labels = [box for box, _ in pairs], [label for _, label in pairs]
+        if data.per_class:
+            by_class: dict[str | None, list[Sample]] = defaultdict(list)
+            for sample in shuffled(present):
+                by_class[sample.label].append(sample)
+            present = [sample for members in by_class.values() for sample in members[: data.per_class]]
+        if data.label:
+            present = [replace(s, label=data.label, box_labels=[data.label] * len(s.boxes)) for s in present]
+        return replace(dataset, samples=present)

@@ -1,0 +1,2 @@
+from foodzoo.training.classify import classify
+TASKS={"classify":classify}

@@ -1,0 +1,156 @@
+"""From a config to a block with its weights."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from foodzoo import runtime
+from foodzoo.data.labels import checked_menu
+from foodzoo.errors import UsageError, WeightsError
+from foodzoo.models import convnets, transformers
+from foodzoo.models.base import Body, Classifier
+from foodzoo.models.cascade import Cascade
+from foodzoo.models.dishnet import DishNet
+from foodzoo.models.ensemble import Ensemble
+from foodzoo.models.localiser import GoogLeNetGAP
+from foodzoo.models.pipelines import LocaliseAndRecognise, NamedDishes
+from foodzoo.runtime import Context, mx
+from foodzoo.zoo import menus, store
+from foodzoo.zoo.config import ModelConfig, backbone, load_config, zoo_config
+from foodzoo.zoo.tensors import Tensors, read_tensors, under
+
+BODIES: dict[str, Callable[..., Body]] = {
+    "alexnet": convnets.alexnet,
+    "googlenet": convnets.googlenet,
+    "resnet50": convnets.resnet50,
+    "dinov2": transformers.dinov2,
+    "siglip": transformers.siglip_vision,
+}
+MODELS: dict[str, Callable[..., Any]] = {
+    "googlenet_gap": GoogLeNetGAP,
+    "locrec": LocaliseAndRecognise,
+    "ensemble": Ensemble,
+    "cascade": Cascade,
+    "dishnet": DishNet,
+    "named_dishes": NamedDishes,
+}
+
+
+def build(config: ModelConfig, nested: bool = False) -> Any:
+    """The model's block, with no values in its parameters yet."""
+    if config.architecture not in BODIES | MODELS:
+        raise UsageError(f"{config.name}: unknown architecture {config.architecture!r}")
+    if nested and len(config.members) and config.architecture != "ensemble":
+        raise UsageError(f"{config.name} can't be a member of another model")
+    members = {role: build(config.member(role), nested=True) for role in config.members}
+    try:
+        if config.architecture in BODIES:
+            net = Classifier(config.classes, config.input, BODIES[config.architecture](**config.options))
+        else:
+            net = MODELS[config.architecture](config.classes, config.input, **members, **config.options)
+    except (TypeError, AttributeError) as error:
+        raise UsageError(f"{config.name}: its options or members don't fit {config.architecture}: {error}") from error
+    net.config = config
+    return net
+
+
+def model_tensors(config: ModelConfig, root: str | Path | None = None) -> Tensors:
+    """Every stored tensor of a model and its members, under the names of the model's parameters."""
+    if config.weights is None:
+        raise WeightsError(
+            f"{config.name} has no weights; train it with `foodzoo train {config.name} --data DIR --out FOLDER` "
+            "and load FOLDER, or pass pretrained=False"
+        )
+    tensors: Tensors = {}
+    for role in config.members:
+        tensors |= under(f"{role}.", model_tensors(config.member(role), root))
+    for entry in config.weights:
+        if entry.model:
+            tensors |= body_of(model_tensors(zoo_config(entry.model), root))
+        elif entry.backbone:
+            tensors |= read_tensors(store.fetch(backbone(entry.backbone), root))
+        else:
+            tensors |= read_tensors(store.checked(config.file(str(entry.file)), entry.sha256))
+    return tensors
+
+
+def body_of(tensors: Tensors) -> Tensors:
+    return {name: tensor for name, tensor in tensors.items() if name.startswith("body.")}
+
+
+def parameters(block: Any) -> dict[str, Any]:
+    """A block's parameters by structural name, which is the same in every process."""
+    return dict(block._collect_params_with_prefix())
+
+
+def load_into(block: Any, tensors: Tensors, ctx: list[Context], partial: bool = False) -> None:
+    """Give every parameter its tensor. With `partial`, those that have none are initialised at random."""
+    for name, parameter in parameters(block).items():
+        if name in tensors:
+            try:
+                value = mx.nd.array(tensors[name])
+                parameter._load_init(value, ctx)
+            except AssertionError as error:
+                raise WeightsError(f"the stored {name} has shape {tensors[name].shape}, not {parameter.shape}") from error
+        elif partial or isinstance(parameter, mx.gluon.Constant):
+            parameter.initialize(default_init=mx.init.Xavier(magnitude=2), ctx=ctx)
+        else:
+            raise WeightsError(f"the weights lack {name}, so they are not this architecture's")
+
+
+def _with_menu(config: ModelConfig, classes: list[str], ctx: list[Context], root: str | Path | None) -> Any:
+    if config.architecture == "dishnet":
+        return _named_dishes(config, _with_menu(zoo_config(menus.NAMER), classes, ctx, root), ctx, root)
+    if config.architecture != "siglip":
+        raise UsageError(f"{config.name} has a fixed list of classes; dishnet and {menus.NAMER} take a menu")
+    head = menus.menu_head(classes, root)
+    net = build(replace(config, classes=classes, synonyms={}))
+    load_into(net, body_of(model_tensors(config, root)) | head, ctx)
+    return net
+
+
+def _named_dishes(config: ModelConfig, namer: Any, ctx: list[Context], root: str | Path | None) -> Any:
+    # Twice the finder's size, so that the crops of small dishes keep their detail.
+    spec = replace(config.input, size=2 * config.input.size)
+    net = NamedDishes(namer.classes, spec, finder=_load(config, ctx, root), namer=namer)
+    net.config = replace(config, classes=namer.classes, input=spec, synonyms={})
+    return net
+
+
+def _load(config: ModelConfig, ctx: list[Context], root: str | Path | None) -> Any:
+    net = build(config)
+    load_into(net, model_tensors(config, root), ctx)
+    return net
+
+
+def get_model(
+    name: str | Path,
+    pretrained: bool = True,
+    ctx: Context | str | Sequence[Context] | None = None,
+    root: str | Path | None = None,
+    classes: Sequence[str] | None = None,
+    namer: str | Path | None = None,
+) -> Any:
+    """A zoo model or a model folder, as a hybridized, trainable float block.
+
+    `classes` is a menu for the models that take one, and for any classifier with `pretrained=False`.
+    `namer` is a classifier, such as a taught model, that names dishnet's boxes.
+    """
+    config, contexts = load_config(name), runtime.contexts(ctx)
+    menu = None if classes is None else checked_menu(classes)
+    if namer is not None:
+        if config.architecture != "dishnet" or not pretrained:
+            raise UsageError(f"only a trained dishnet takes a namer, and {config.name} is not one")
+        net = _named_dishes(config, get_model(namer, True, contexts, root, menu), contexts, root)
+    elif not pretrained:
+        net = build(replace(config, classes=menu or config.classes, weights=None, int8={}))
+        load_into(net, {}, contexts, partial=True)
+        # One pass settles the shapes that Gluon infers.
+        net(mx.nd.zeros((1, net.input.size, net.input.size, 3), ctx=contexts[0]))
+    elif menu:
+        net = _with_menu(config, menu, contexts, root)
+    else:
+        net = _load(config, contexts, root)
+    net.hybridize()
+    return net

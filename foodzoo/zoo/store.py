@@ -1,0 +1,64 @@
+"""The cache of downloaded weights. A file in it is whole and matches its SHA-256, or it is fetched again."""
+
+import os
+import shutil
+from pathlib import Path
+
+import platformdirs
+
+from foodzoo.errors import WeightsError
+from foodzoo.zoo.config import Backbone, offline_models
+from foodzoo.zoo.tensors import sha256
+
+LOCK_SECONDS = 3600
+
+
+def cache_root(root: str | Path | None = None) -> Path:
+    return Path(root or os.environ.get("FOODZOO_HOME") or platformdirs.user_cache_dir("foodzoo")).expanduser()
+
+
+def checked(path: Path, digest: str | None) -> Path:
+    """`path`, if it is the file that its config describes."""
+    if path.is_symlink() and path.resolve().parent != path.parent.resolve():
+        raise WeightsError(f"{path} is a link to a file outside its folder; copy the file in")
+    if not _intact(path, digest):
+        raise WeightsError(f"{path} is missing or damaged (its SHA-256 differs); restore it, or reinstall foodzoo")
+    return path
+
+
+def _intact(path: Path, digest: str | None) -> bool:
+    return path.is_file() and sha256(path) == digest
+
+
+def fetch(backbone: Backbone, root: str | Path | None = None) -> Path:
+    """The backbone's file in the cache, downloaded first if need be."""
+    target = cache_root(root) / backbone.file
+    if _intact(target, backbone.sha256):
+        return target
+    from filelock import FileLock
+
+    from foodzoo.zoo import download
+
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{target}.lock", timeout=LOCK_SECONDS):
+            if _intact(target, backbone.sha256):  # another process got there first
+                return target
+            # One name, held under the lock, so that what a killed run left is cleared by the next.
+            scratch = Path(f"{target}.part")
+            shutil.rmtree(scratch, ignore_errors=True)
+            scratch.mkdir()
+            try:
+                made = download.download(backbone, scratch)
+                if (digest := sha256(made)) != backbone.sha256:
+                    raise WeightsError(f"the server sent another file, with SHA-256 {digest}")
+                os.replace(made, target)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
+    except (WeightsError, OSError) as error:
+        raise WeightsError(
+            f"could not get {backbone.name} ({backbone.bytes / 1e6:.0f} MB) into {target.parent}: {error}. "
+            "Check the network, FOODZOO_REPO, and that the folder is writable and has room (FOODZOO_HOME moves "
+            f"it), then try again. These models need no network: {', '.join(offline_models())}"
+        ) from error
+    return target
