@@ -6,14 +6,14 @@
 import ctypes
 import importlib
 import importlib.abc
-import importlib.machinery
 import importlib.metadata
 import importlib.util
 import logging
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -27,6 +27,8 @@ Context: TypeAlias = Any
 
 log = logging.getLogger("foodzoo")
 
+ENGINES = ("mxnet", "onnxruntime", "openvino")
+PRECISIONS = ("auto", "float32", "int8", "float16")
 MXNET_BUILDS = ("mxnet", "mxnet-cu112")
 # In dependency order. Each is loaded by path, so that libmxnet then finds it by name.
 CUDA_LIBRARIES = (
@@ -99,31 +101,40 @@ def __getattr__(name: str) -> Any:
 
 
 @cache
-def gluoncv_architecture(name: str) -> Any:
-    """One module of `gluoncv.model_zoo`, without GluonCV's slow `__init__`, which needs libGL."""
+def gluoncv_module(name: str) -> Any:
+    """One module of GluonCV, without its packages' `__init__` files, which are slow and need libGL."""
     import_mxnet()
     package = importlib.util.find_spec("gluoncv")
     assert package and package.origin
-    spec = importlib.machinery.PathFinder.find_spec(name, [str(Path(package.origin).parent / "model_zoo")])
-    assert spec and spec.loader
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+    folders = name.split(".")[:-1]
+    for depth in range(len(folders) + 1):
+        bare = ModuleType(".".join(["_bare_gluoncv", *folders[:depth]]))
+        bare.__path__ = [str(Path(package.origin).parent.joinpath(*folders[:depth]))]
+        sys.modules.setdefault(bare.__name__, bare)
+    return importlib.import_module(f"_bare_gluoncv.{name}")
+
+
+@contextmanager
+def hidden(module: str) -> Iterator[None]:
+    """Inside the block, importing `module` fails as if it were not installed."""
+    real = sys.modules.get(module)
+    sys.modules[module] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        del sys.modules[module]
+        if real:
+            sys.modules[module] = real
 
 
 def import_gluoncv() -> Any:
     """All of GluonCV. It refuses to load beside torch 2, so its check is told that torch is absent."""
     import_mxnet()
-    torch = sys.modules.get("torch")
-    sys.modules["torch"] = None  # type: ignore[assignment]
     try:
-        return importlib.import_module("gluoncv")
+        with hidden("torch"):
+            return importlib.import_module("gluoncv")
     except ImportError as error:
         raise FoodzooError(f"GluonCV does not import ({error}); `foodzoo doctor` gives the fix") from error
-    finally:
-        del sys.modules["torch"]
-        if torch:
-            sys.modules["torch"] = torch
 
 
 def has_vnni() -> bool:
@@ -156,18 +167,35 @@ def usable_gpus() -> tuple[Context, ...]:
     return usable
 
 
-def contexts(ctx: Context | str | Sequence[Context | str] | None = None) -> list[Context]:
-    """Resolve None, a context, "gpu:0,gpu:1" or a list of those to contexts that work."""
+def named_contexts(ctx: Context | str | Sequence[Context | str] | None) -> list[Context]:
+    """None, a context, "gpu:0,gpu:1" or a list of those -> a list of contexts, which may not exist."""
     mx = import_mxnet()
     if ctx is None:
-        return list(usable_gpus()[:1]) or [mx.cpu()]
-    if isinstance(ctx, str):
-        named = [re.fullmatch(r"(cpu|gpu)(?::(\d+))?", part.strip()) for part in ctx.split(",")]
-        if not all(named):
-            raise UsageError(f"unknown device {ctx!r}; expected cpu, gpu, gpu:1 or a list such as gpu:0,gpu:1")
-        return contexts([mx.Context(match[1], int(match[2] or 0)) for match in named if match])
-    if isinstance(ctx, Sequence):
-        return [context for part in ctx for context in contexts(part)]
-    if ctx.device_type == "gpu" and ctx not in usable_gpus():
-        raise UsageError(f"{ctx} is missing, or this MXNet build can't drive it; see `foodzoo doctor`")
-    return [ctx]
+        return []
+    if isinstance(ctx, mx.Context):
+        return [ctx]
+    if isinstance(ctx, list | tuple):
+        return [context for part in ctx for context in named_contexts(part)]
+    named = [re.fullmatch(r"(cpu|gpu)(?::(\d+))?", part.strip()) for part in str(ctx).split(",")]
+    if not all(named):
+        raise UsageError(f"unknown device {ctx!r}; expected cpu, gpu, gpu:1 or a list such as gpu:0,gpu:1")
+    return [mx.Context(match[1], int(match[2] or 0)) for match in named if match]
+
+
+def contexts(ctx: Context | str | Sequence[Context | str] | None = None) -> list[Context]:
+    """The named contexts if they all work; with none named, the first usable GPU or else the CPU."""
+    named = named_contexts(ctx)
+    for context in named:
+        if context.device_type == "gpu" and context not in usable_gpus():
+            raise UsageError(f"{context} is missing, or this MXNet build can't drive it; see `foodzoo doctor`")
+    return named or list(usable_gpus()[:1]) or [import_mxnet().cpu()]
+
+
+def optional(module: str, extra: str) -> Any:
+    """A module that one of foodzoo's extras installs."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise FoodzooError(
+            f"this needs {module}; install foodzoo with its `{extra}` extra: foodzoo[{extra}]"
+        ) from error

@@ -7,4 +7,4 @@ classes: food101
 recipes:
   shipped:
     stages:
-      - {task: classify, data: [{path: food-101-64px}], size: 64, min_crop: 0.6, jitter: 0, batch: 128, steps: 1700, rate: 0.003, weight_decay: 0.05}
+      - {task: classify, data: [{path: food-101-64px}], size: 64, min_crop: 0.6, jitter: 0, batch: 192, steps: 1500, rate: 0.004, weight_decay: 0.05}

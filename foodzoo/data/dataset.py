@@ -4,12 +4,13 @@ import hashlib
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeAlias
 
 from foodzoo.data.photos import Photo, load_photo
 from foodzoo.errors import PhotoError
+from foodzoo.runtime import log
 
 Box: TypeAlias = tuple[float, float, float, float]
 
@@ -27,6 +28,9 @@ class Sample:
     box_labels: list[str] = field(default_factory=list)
     region: Box | None = None
     id: int | str | None = None
+
+    def __fspath__(self) -> str:
+        return str(self.path)
 
     def load(self, at_least: int | None = None) -> Photo:
         if self.region is None:
@@ -56,6 +60,26 @@ class Dataset:
         elif ((x1, y1, x2, y2), label) not in zip(sample.boxes, sample.box_labels, strict=True):
             sample.boxes.append((x1, y1, x2, y2))
             sample.box_labels.append(label)
+
+    def inside(self, sample: Sample, width: int, height: int) -> Sample:
+        """The sample with its boxes cut to the photo. Those wholly outside it are counted as problems."""
+        cut = replace(sample, boxes=[], box_labels=[])
+        for (x1, y1, x2, y2), label in zip(sample.boxes, sample.box_labels, strict=True):
+            self.add_box(cut, (max(x1, 0), max(y1, 0), min(x2, width), min(y2, height)), label)
+        return cut
+
+    def checked(self, sample: Sample) -> Sample | None:
+        """As `inside`, or None, and one more problem, if the photo can't be read."""
+        try:
+            photo = load_photo(sample.path, at_least=16)
+        except PhotoError as error:
+            self.unreadable(sample, error)
+            return None
+        return self.inside(sample, photo.width, photo.height)
+
+    def unreadable(self, sample: Sample, error: object) -> None:
+        log.warning("%s", error)
+        self.problems["unreadable photos" if sample.path.exists() else "missing photos"] += 1
 
     def crops(self) -> list[Sample]:
         """One labelled sample a box, as the paper trains its recogniser. Without boxes, the photos."""

@@ -4,18 +4,31 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from pathlib import Path
 
 from foodzoo.errors import UsageError
+from foodzoo.files import read_lines
 
 NON_FOOD = "non-food"
 #: What a model calls food that it can't name.
 FOOD = "food"
+#: Names of things that are not food themselves, each with the nearest one that dishnet finds.
+TABLEWARE = {
+    **dict.fromkeys(("cup", "mug"), "cup"),
+    **dict.fromkeys(("glass", "wine glass"), "glass"),
+    **dict.fromkeys(("bottle", "jar", "can"), "bottle"),
+    **dict.fromkeys(("bowl", "dish", "plate", "basket"), "bowl"),
+}
 
 
 @lru_cache(maxsize=4096)
 def label_key(name: str) -> str:
     """`Apple Pie`, `apple_pie` and `apple-pie ` share one key."""
     return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", name).casefold()).strip()
+
+
+def is_non_food(label: str | None) -> bool:
+    return label_key(label or "").replace(" ", "") in ("nonfood", "notfood")
 
 
 def label_index(classes: Iterable[str], synonyms: Mapping[str, str] | None = None) -> dict[str, int]:
@@ -38,3 +51,12 @@ def checked_menu(names: Iterable[str]) -> list[str]:
     if not seen:
         raise UsageError("the menu is empty; give one dish a line")
     return list(seen.values())
+
+
+def read_menu(path: Path) -> list[str]:
+    """One name a line."""
+    names = read_lines(path)
+    try:
+        return checked_menu(names)
+    except UsageError as error:
+        raise UsageError(f"{path}: {error}") from error

@@ -2,6 +2,7 @@
 
 import io
 import os
+import warnings
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -22,6 +23,8 @@ FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "GIF", "BMP")
 HEADROOM = 1.4
 
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+# Web photos often have a damaged tag or two, which costs nothing here.
+warnings.filterwarnings("ignore", ".*(Corrupt EXIF|Skipping tag|Truncated File Read)", module="PIL.TiffImagePlugin")
 # Pillow refuses twice its limit and warns between the two; its default would refuse a 200-megapixel phone.
 if Image.MAX_IMAGE_PIXELS is not None:
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)

@@ -4,8 +4,11 @@ from foodzoo.functional.activation import activation_map, boxes_from_map, connec
 from foodzoo.functional.boxes import area, iou, match_boxes, nms, top_k_hits
 from foodzoo.functional.colour import equalize_value, hsv_to_rgb, normalize, rgb_to_hsv
 from foodzoo.functional.geometry import center_crop, crop, resize
+from foodzoo.functional.metrics import BoxAccuracy, TopK
 
 __all__ = [
+    "BoxAccuracy",
+    "TopK",
     "activation_map",
     "area",
     "boxes_from_map",

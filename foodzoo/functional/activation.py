@@ -8,7 +8,10 @@ from foodzoo.runtime import Ops, Tensor
 
 def activation_map(F: Ops, features: Tensor, weights: Tensor) -> Tensor:
     """Equation 1, FAM(x, y) = sum over k of w_k f_k(x, y). (N, K, H, W), (K,) -> (N, H, W)."""
-    return F.reshape(F.Convolution(features, F.reshape(weights, (1, -1, 1, 1)), no_bias=True, kernel=(1, 1), num_filter=1), (0, -3, 0))
+    return F.reshape(
+        F.Convolution(features, F.reshape(weights, (1, -1, 1, 1)), no_bias=True, kernel=(1, 1), num_filter=1),
+        (0, -3, 0),
+    )
 
 
 def _slots(F: Ops, keys: Tensor, cells: int) -> Tensor:
@@ -77,7 +80,9 @@ def _large_regions(F: Ops, mask: Tensor, side: int, min_size: float, count: int)
 def _bounding_boxes(F: Ops, regions: Tensor, side: int) -> Tensor:
     """Step 3: -> (N, count, 4), from 0 to 1."""
     grid = F.reshape(regions, (0, 0, side, side))
-    columns, rows = (F.reshape(F.Pooling(grid, kernel=k, pool_type="max"), (0, 0, side, 1)) for k in ((side, 1), (1, side)))
+    columns, rows = (
+        F.reshape(F.Pooling(grid, kernel=k, pool_type="max"), (0, 0, side, 1)) for k in ((side, 1), (1, side))
+    )
     starts = [F.argmax(used, axis=2) for used in (columns, rows)]
     ends = [side - F.argmax(F.reverse(used, axis=2), axis=2) for used in (columns, rows)]
     return F.concat(*starts, *ends, dim=2) / side

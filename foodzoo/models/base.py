@@ -94,6 +94,8 @@ class Model:
     #: A box counts when its score reaches this. None for models without boxes.
     threshold: float | None = None
     tableware: frozenset[str] = frozenset()
+    #: Whether the largest sure box names the photo, where there is one.
+    top_is_a_box = False
 
     def analyse(self, F: Ops, images: Tensor, run: Run) -> Findings:
         """The model's logic around its member graphs, written once for Gluon and for every engine."""
@@ -164,9 +166,11 @@ class Stages(HybridBlock):
 class Graph(HybridBlock):
     """A function of some blocks, as a block that can be hybridized, exported or trained."""
 
-    def __init__(self, function: Callable[..., Any], *parts: Any) -> None:
+    def __init__(self, function: Callable[..., Any], *parts: Any, body: Any = None) -> None:
         super().__init__(prefix="")
         self.function = function
+        if body is not None:
+            self.body = body
         for part in parts:
             self.register_child(part)
 

@@ -2,7 +2,7 @@
 
 from foodzoo.models.base import Body, Stages, nn
 from foodzoo.models.foldable import Factored, NormedConv
-from foodzoo.runtime import gluoncv_architecture
+from foodzoo.runtime import gluoncv_module
 
 GOOGLENET_TO_14X14 = (
     *("conv1", "maxpool1", "conv2", "conv3", "maxpool2", "inception3a", "inception3b", "maxpool3"),
@@ -16,7 +16,7 @@ def _pooled() -> Stages:
 
 
 def googlenet_stages(*names: str) -> dict[str, object]:
-    net = gluoncv_architecture("googlenet").GoogLeNet()
+    net = gluoncv_module("model_zoo.googlenet").GoogLeNet()
     return {name: getattr(net, name) for name in names}
 
 
@@ -26,7 +26,7 @@ def googlenet() -> Body:
 
 
 def resnet50() -> Body:
-    resnet = gluoncv_architecture("resnetv1b")
+    resnet = gluoncv_module("model_zoo.resnetv1b")
     net = resnet.ResNetV1b(resnet.BottleneckV1b, [3, 4, 6, 3])
     names = ("conv1", "bn1", "relu", "maxpool", "layer1", "layer2", "layer3", "layer4")
     return Body(Stages(**{name: getattr(net, name) for name in names}, pool=_pooled()), 2048)
@@ -35,7 +35,7 @@ def resnet50() -> Body:
 def alexnet(rank: int | None = None, training_form: bool = False) -> Body:
     """With `rank`, each 4096-wide layer is two factors. The training form adds batch norm and takes any size."""
     layers = {}
-    for index, layer in enumerate(gluoncv_architecture("alexnet").AlexNet().features):
+    for index, layer in enumerate(gluoncv_module("model_zoo.alexnet").AlexNet().features):
         if rank and isinstance(layer, nn.Dense):
             layer = Factored(nn.Dense(rank, use_bias=False), nn.Dense(4096, activation="relu"))
         elif training_form and isinstance(layer, nn.Conv2D):

@@ -21,7 +21,9 @@ class GoogLeNetGAP(HybridModel):
     threshold = 0.0
     max_boxes = 6
 
-    def __init__(self, classes: Sequence[str], input: InputSpec, boxes: dict[str, Any] | None = None, training_rank: int = 0) -> None:
+    def __init__(
+        self, classes: Sequence[str], input: InputSpec, boxes: dict[str, Any] | None = None, training_rank: int = 0
+    ) -> None:
         super().__init__()
         if len(classes) != 2 or classes[1] != FOOD:
             raise UsageError(f"the localiser has two classes, of which the second is {FOOD!r}")
@@ -46,7 +48,9 @@ class GoogLeNetGAP(HybridModel):
         logits, heat = run(self, images)
         names = F.softmax(logits)
         food = F.slice_axis(names, axis=1, begin=1, end=2)
-        scores, boxes = functional.boxes_from_map(F, heat, self.input.size, max_boxes=self.max_boxes, **self.box_settings)
+        scores, boxes = functional.boxes_from_map(
+            F, heat, self.input.size, max_boxes=self.max_boxes, **self.box_settings
+        )
         # Boxes only where the photo is food. A mean activation has no upper bound, and a score has.
         keep = F.broadcast_mul(scores >= 0, food >= 0.5)
         scores, boxes = padded(F, F.sigmoid(scores), keep), padded(F, boxes, F.expand_dims(keep, 2))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from foodzoo import functional
-from foodzoo.data.labels import NON_FOOD, label_key
+from foodzoo.data.labels import NON_FOOD, TABLEWARE, label_key
 from foodzoo.errors import UsageError
 from foodzoo.functional.boxes import padded
 from foodzoo.models.base import Findings, HybridModel, InputSpec, RoutedModel, Run, detections, nn, run_all
@@ -17,14 +17,18 @@ def _find(F: Ops, finder: Any, images: Tensor, size: int, run: Run) -> Findings:
     return found
 
 
-def _name_crops(F: Ops, namer: Any, images: Tensor, size: int, found: Findings, whole: Tensor, run: Run) -> tuple[Tensor, Tensor]:
+def _name_crops(
+    F: Ops, namer: Any, images: Tensor, size: int, found: Findings, whole: Tensor, run: Run
+) -> tuple[Tensor, Tensor]:
     """-> logits for (N, C) whole photos, where `whole` asks for them, and for their (N, K, C) boxes."""
     zero = F.zeros_like(F.slice(found.boxes, begin=(None, 0, 0), end=(None, 1, 2)))
     boxes = F.concat(F.concat(zero, zero + size, dim=2), F.relu(found.boxes), dim=1)
     wanted = F.concat(F.reshape(whole, (-1, 1)), found.scores >= 0, dim=1)
     logits = run.crops(F, namer, images, boxes, wanted)
     logits = F.reshape_like(logits, wanted, lhs_begin=0, lhs_end=1, rhs_begin=0, rhs_end=2)
-    return F.reshape(F.slice_axis(logits, axis=1, begin=0, end=1), (0, -1)), F.slice_axis(logits, axis=1, begin=1, end=None)
+    return F.reshape(F.slice_axis(logits, axis=1, begin=0, end=1), (0, -1)), F.slice_axis(
+        logits, axis=1, begin=1, end=None
+    )
 
 
 class _WithNonFood(HybridModel):
@@ -68,7 +72,9 @@ class LocaliseAndRecognise(HybridModel):
         # With one dish or none the whole photo shows it best; with several, the largest names the photo.
         names = F.softmax(F.slice_axis(whole, axis=1, begin=0, end=dishes))
         largest = F.one_hot(F.argmax(functional.area(F, boxes), axis=1, keepdims=True), self.localiser.max_boxes)
-        names = F.where(F.sum(keep, axis=1) > 1, (F.reshape(F.batch_dot(largest, box_names), (0, -1)) + names) / 2, names)
+        names = F.where(
+            F.sum(keep, axis=1) > 1, (F.reshape(F.batch_dot(largest, box_names), (0, -1)) + names) / 2, names
+        )
         return Findings(names, found.food, scores, boxes, box_names, found.heat)
 
     def hybrid_forward(self, F: Ops, images: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -78,15 +84,17 @@ class LocaliseAndRecognise(HybridModel):
 class NamedDishes(RoutedModel):
     """dishnet's boxes, named from a user's menu or by a taught model. Photos -> (ids, scores, bboxes)."""
 
+    top_is_a_box = True
+
     def __init__(self, classes: Sequence[str], input: InputSpec, finder: Any, namer: Any) -> None:
         super().__init__()
         if namer.threshold is not None or isinstance(namer, RoutedModel):
             raise UsageError("only a plain classifier can name dishnet's boxes")
         self.classes, self.input, self.finder, self.namer = list(classes), input, finder, namer
         self.threshold = finder.threshold
-        asked = {label_key(name): name for name in classes}
-        self.tableware = frozenset(asked[label_key(name)] for name in finder.tableware if label_key(name) in asked)
-        self.unwanted = [float(name in finder.tableware and label_key(name) not in asked) for name in finder.classes]
+        self.tableware = frozenset(name for name in classes if label_key(name) in TABLEWARE)
+        asked = {TABLEWARE[label_key(name)] for name in self.tableware}
+        self.unwanted = [float(name in finder.tableware and name not in asked) for name in finder.classes]
 
     def analyse(self, F: Ops, images: Tensor, run: Run) -> Findings:
         found = _find(F, self.finder, images, self.input.size, run)

@@ -16,8 +16,16 @@ def _norm(width: int) -> nn.LayerNorm:
     return nn.LayerNorm(epsilon=1e-6, in_channels=width)
 
 
+def unit_length(F: Ops, x: Tensor) -> Tensor:
+    return F.broadcast_div(x, F.sqrt(F.sum(x * x, axis=-1, keepdims=True) + 1e-12))
+
+
 class MLP(HybridBlock):
     """The residual feed-forward half of a layer."""
+
+    #: The two forms of GELU differ by under 0.0005, and only the erf form fuses with the layer before it.
+    #: Engines that round more than that anyway turn this off.
+    exact = True
 
     def __init__(self, width: int, tanh_gelu: bool) -> None:
         super().__init__()
@@ -26,7 +34,7 @@ class MLP(HybridBlock):
 
     def hybrid_forward(self, F: Ops, x: Tensor) -> Tensor:
         h = self.expand(self.norm(x))
-        if self.tanh_gelu:  # (1 + tanh(u)) / 2 is sigmoid(2u), which oneDNN has
+        if self.tanh_gelu and self.exact:  # (1 + tanh(u)) / 2 is sigmoid(2u), which is quicker
             h = h * F.Activation(h * (h * h * 0.0713548163 + 1.5957691216), "sigmoid")
         else:
             h = F.LeakyReLU(h, act_type="gelu")
@@ -99,7 +107,9 @@ class DinoPatches(Patches):
     def hybrid_forward(self, F: Ops, x: Tensor, positions: Tensor, class_token: Tensor, resizer: Tensor) -> Tensor:  # type: ignore[override]
         table = F.reshape(F.transpose(positions, (1, 0)), (0, self.STORED, self.STORED))
         for _axis in range(2):
-            table = F.transpose(F.FullyConnected(table, resizer, no_bias=True, num_hidden=self.grid, flatten=False), (0, 2, 1))
+            table = F.transpose(
+                F.FullyConnected(table, resizer, no_bias=True, num_hidden=self.grid, flatten=False), (0, 2, 1)
+            )
         tokens = super().hybrid_forward(F, x, F.transpose(F.reshape(table, (0, -1)), (1, 0)))
         first = F.broadcast_add(F.slice_axis(tokens, axis=0, begin=0, end=1) * 0, class_token)
         return F.concat(first, tokens, dim=0)
@@ -138,17 +148,18 @@ class AttentionPool(HybridBlock):
         products = F.reshape(F.broadcast_mul(self.key(tokens), self.query(probe)), by_head)
         attention = F.softmax(F.sum(products, axis=3, keepdims=True) / HEAD_WIDTH**0.5, axis=0)
         mixed = F.sum(F.broadcast_mul(attention, F.reshape(self.value(tokens), by_head)), axis=0)
-        return F.L2Normalization(self.mlp(self.project(F.reshape(mixed, (0, -1)))))
+        return unit_length(F, self.mlp(self.project(F.reshape(mixed, (0, -1)))))
 
 
 def siglip_vision(size: int = 224, width: int = 768, depth: int = 12) -> Body:
-    stages = Stages(embed=Patches(16, size // 16, width), encoder=encoder(width, depth, True), pool=AttentionPool(width))
+    stages = Stages(
+        embed=Patches(16, size // 16, width), encoder=encoder(width, depth, True), pool=AttentionPool(width)
+    )
     return Body(stages, width)
 
 
 def siglip_text(length: int = 64, width: int = 768, depth: int = 12) -> Stages:
     """(N, length, width) token embeddings -> (N, width), of length 1. The last token stands for the text."""
     last = nn.HybridLambda(lambda F, tokens: token(F, tokens, length - 1))
-    unit = nn.HybridLambda(lambda F, x: F.L2Normalization(x))
-    pool = Stages(last=last, project=_dense(width, width), unit=unit)
+    pool = Stages(last=last, project=_dense(width, width), unit=nn.HybridLambda(unit_length))
     return Stages(embed=Positions(length, width), encoder=encoder(width, depth, True), pool=pool)

@@ -7,7 +7,9 @@ import numpy as np
 from PIL import Image, ImageEnhance, ImageFilter
 
 
-def random_window(size: tuple[int, int], min_area: float, rng: np.random.Generator) -> tuple[float, float, float, float]:
+def random_window(
+    size: tuple[int, int], min_area: float, rng: np.random.Generator
+) -> tuple[float, float, float, float]:
     """A box inside a photo of `size`, nearly square, with at least `min_area` of the largest square's area."""
     side = min(size) * math.sqrt(rng.uniform(min_area, 1))
     aspect = math.exp(rng.uniform(-0.15, 0.15))

@@ -21,14 +21,17 @@ def cross_entropy(F: Ops, logits: Tensor, targets: Tensor) -> Tensor:
 
 def soft_targets(job: Job, stage: Stage, net: Any, examples: Examples) -> np.ndarray:
     """(photos, classes): each label, mixed with the teacher's opinion or else smoothed."""
-    targets = np.eye(len(net.classes), dtype=np.float32)[examples.labels]
-    if stage.teacher:
-        return (1 - stage.distil) * targets + stage.distil * features.soft_labels(job, stage.teacher, net.classes, examples.samples)
-    return (1 - SMOOTHING) * targets + SMOOTHING / len(net.classes)
+    labels = np.eye(len(net.classes), dtype=np.float32)[examples.labels]
+    targets = (1 - SMOOTHING) * labels + SMOOTHING / len(net.classes)
+    if stage.teacher and (rows := examples.distil.nonzero()[0]).size:
+        opinions = features.soft_labels(job, stage.teacher, net.classes, [examples.samples[row] for row in rows])
+        share = examples.distil[rows, None]
+        targets[rows] = (1 - share) * labels[rows] + share * opinions
+    return targets
 
 
-def frozen_part(net: Any, stage: Stage) -> tuple[Graph, Stages]:
-    """-> (photos to the output of the frozen stages, the stages that train)."""
+def freeze(net: Any, stage: Stage) -> tuple[Graph, Stages]:
+    """Freeze the start of the body -> (photos to the output of the frozen stages, the stages that train)."""
     frozen, trained = net.body.split(stage.freeze)
 
     def freeze_statistics(block: Any) -> None:
@@ -38,28 +41,24 @@ def frozen_part(net: Any, stage: Stage) -> tuple[Graph, Stages]:
     frozen.apply(freeze_statistics)
     for parameter in frozen.collect_params().values():
         parameter.grad_req = "null"
-    return Graph(lambda F, images: frozen(net.preprocess(F, images)), frozen), trained
+    return features.front(net, frozen), trained
 
 
 def classify(job: Job, stage: Stage, net: Any) -> None:
     examples = gather(job, stage, net, "train")
     targets = soft_targets(job, stage, net, examples)
     size = stage.size or net.input.size
-    front, trained = frozen_part(net, stage)
+    front, trained = freeze(net, stage)
     views = [features.of_photos(job, front, net.input, examples.samples, view) for view in range(stage.cache)]
 
     def batches(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         rows = examples.draw(stage.batch, rng)
         if views:
             return np.stack([views[rng.integers(len(views))][row] for row in rows]), targets[rows]
-        images = []
-        for position in range(len(rows)):
-            while (image := examples.readable(rows[position], size)) is None:
-                examples.chance[rows[position]] = 0
-                examples.chance /= examples.chance.sum()
-                [rows[position]] = examples.draw(1, rng)
-            images.append(random_view(image, size, stage.min_crop, stage.jitter, rng))
-        return np.stack(images), targets[rows]
+        photos = [examples.samples[row].load(size).image for row in rows]
+        return np.stack([random_view(photo, size, stage.min_crop, stage.jitter, rng) for photo in photos]), targets[
+            rows
+        ]
 
     def loss(F: Ops, inputs: Tensor, target: Tensor) -> Tensor:
         return cross_entropy(F, net.output(trained(inputs if views else front(inputs))), target)

@@ -9,7 +9,7 @@ from PIL import Image
 
 from foodzoo.data.dataset import Sample
 from foodzoo.data.labels import label_index, label_key
-from foodzoo.errors import PhotoError, UsageError
+from foodzoo.errors import UsageError
 from foodzoo.runtime import log
 from foodzoo.training.augment import random_window
 from foodzoo.training.recipe import Data, Job, Stage
@@ -21,17 +21,11 @@ class Examples:
     labels: np.ndarray
     #: Sums to 1.
     chance: np.ndarray
+    #: The teacher's share of each target.
+    distil: np.ndarray
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         return rng.choice(len(self.samples), count, p=self.chance)
-
-    def readable(self, index: int, at_least: int) -> Image.Image | None:
-        """The photo, or None, with a warning, if it is damaged. One bad file should not end hours of training."""
-        try:
-            return self.samples[index].load(at_least).image
-        except PhotoError as error:
-            log.warning("left out %s", error)
-            return None
 
 
 def _proposals(sample: Sample, count: int, rng: np.random.Generator) -> list[Sample]:
@@ -47,20 +41,27 @@ def labelled(job: Job, data: Data, split: str) -> list[Sample]:
     return dataset.crops()
 
 
-def gather(job: Job, stage: Stage, net: Any, split: str, sets: list[Data] | None = None) -> Examples:
-    index = label_index(net.classes, net.config.synonyms)
+def gather(
+    job: Job, stage: Stage, net: Any, split: str, sets: list[Data] | None = None, classes: list[str] | None = None
+) -> Examples:
+    index = label_index(classes or net.classes, net.config.synonyms)
     samples: list[Sample] = []
-    chances = []
+    chances, distil = [], []
     for data in sets or stage.data:
         found = labelled(job, data, split)
         known = [sample for sample in found if label_key(str(sample.label)) in index]
         if len(known) < len(found):
-            log.warning("%s (%s): left out %d photos of classes that the model lacks", data.path, split, len(found) - len(known))
+            log.warning(
+                "%s (%s): left out %d photos of classes that the model lacks", data.path, split, len(found) - len(known)
+            )
         counts = Counter(sample.label for sample in known)
         chance = np.array([counts[sample.label] ** -stage.balance for sample in known])
         samples += known
+        distil += [data.distil] * len(known)
         chances.append(chance * data.weight / max(chance.sum(), 1e-12))
     if not samples:
         raise UsageError(f"no {split} photo in {job.data} has one of the classes of {net.config.name}")
     chance = np.concatenate(chances)
-    return Examples(samples, np.array([index[label_key(str(s.label))] for s in samples]), chance / chance.sum())
+    return Examples(
+        samples, np.array([index[label_key(str(s.label))] for s in samples]), chance / chance.sum(), np.float32(distil)
+    )

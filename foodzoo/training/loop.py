@@ -15,7 +15,7 @@ from foodzoo.runtime import Context, mx
 from foodzoo.training.optimizers import rate_factor
 from foodzoo.training.recipe import Job, OutOfTime, Stage
 from foodzoo.zoo.config import FORMAT
-from foodzoo.zoo.registry import load_into, parameters
+from foodzoo.zoo.parameters import load_into, parameters
 from foodzoo.zoo.tensors import Tensors, read_tensors, write_tensors
 
 Batches = Callable[[np.random.Generator], Sequence[np.ndarray]]
@@ -43,7 +43,9 @@ def train_step(objective: Any, trainer: Any, batch: Sequence[np.ndarray], ctx: l
     size = len(batch[0])
     shards = [mx.gluon.utils.split_and_load(mx.nd.array(a, dtype=a.dtype), ctx, even_split=False) for a in batch]
     with mx.autograd.record():
-        losses = [objective(*(array.astype("float32", copy=False) for array in shard)) for shard in zip(*shards, strict=True)]
+        losses = [
+            objective(*(array.astype("float32", copy=False) for array in shard)) for shard in zip(*shards, strict=True)
+        ]
     mx.autograd.backward(losses)
     trainer.step(size)
     return sum(float(loss.sum().asscalar()) for loss in losses) / size
@@ -107,7 +109,9 @@ def run_stage(job: Job, stage: Stage, objective: Any, batches: Batches, samples:
                 raise FoodzooError(f"the loss became {losses[-1]} at step {step}; lower the recipe's rate")
             now = time.monotonic()
             if len(losses) == LOG_STEPS or step + 1 == steps:
-                job.record(step=step + 1, loss=np.mean(losses), photos_per_second=len(losses) * stage.batch / (now - logged))
+                job.record(
+                    step=step + 1, loss=np.mean(losses), photos_per_second=len(losses) * stage.batch / (now - logged)
+                )
                 losses, logged = [], now
             if job.out_of_time() or now - saved > CHECKPOINT_SECONDS:
                 progress.save(step + 1)

@@ -25,6 +25,8 @@ class Data:
     label: str | None = None
     #: At most this many photos of each class.
     per_class: int | None = None
+    #: Leave out photos whose path has this in it.
+    skip: str | None = None
     #: Keep only boxes of these classes.
     keep: list[str] | None = None
     #: Train on this many random crops of each photo, in place of its boxes.
@@ -35,6 +37,8 @@ class Data:
     kind: str = "food"
     #: Whether the labels are names of dishes.
     named: bool = True
+    #: The share of the stage's teacher in this set's targets.
+    distil: float = 0.0
 
 
 @dataclass
@@ -60,8 +64,8 @@ class Stage:
     #: 1 draws every class equally often, 0 every photo.
     balance: float = 1.0
     teacher: str | None = None
-    #: The teacher's share of the target.
-    distil: float = 0.5
+    #: Options of the task itself.
+    settings: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass
@@ -73,6 +77,8 @@ class Recipe:
     imagenet: str | None = None
     #: Architecture options that hold while training.
     options: dict[str, Any] = field(default_factory=dict)
+    #: Changes to the model's `input` section.
+    input: dict[str, Any] = field(default_factory=dict)
     #: Take the class names from the training data, and add these.
     classes_from_data: list[str] | None = None
     storage: str = "int8"
@@ -109,6 +115,8 @@ class Job:
     engine: str = "mxnet"
     deadline: float = float("inf")
     stage: int = 0
+    #: Where features are kept, if not in `work`. Runs that share the folder share a teacher's outputs.
+    cache: Path | None = None
 
     def out_of_time(self) -> bool:
         return time.monotonic() > self.deadline
@@ -120,10 +128,7 @@ class Job:
 
     def dataset(self, data: Data, split: str) -> Dataset:
         dataset = read_dataset(self.data / data.path, split)
-        present = [sample for sample in dataset.samples if sample.path.is_file()]
-        dataset.problems["missing photos"] += len(dataset.samples) - len(present)
-        for reason, count in (+dataset.problems).items():
-            log.warning("%s (%s): left out %d %s", dataset.name, split, count, reason)
+        present = [sample for sample in dataset.samples if not (data.skip and data.skip in str(sample.path))]
         if data.keep is not None:
             for sample in present:
                 pairs = [pair for pair in zip(sample.boxes, sample.box_labels, strict=True) if pair[1] in data.keep]
@@ -133,6 +138,10 @@ class Job:
             for sample in shuffled(present):
                 by_class[sample.label].append(sample)
             present = [sample for members in by_class.values() for sample in members[: data.per_class]]
+        # Checked now, so that one bad file can't end hours of training.
+        present = [sample for sample in map(dataset.checked, present) if sample]
+        for reason, count in dataset.problems.items():
+            log.warning("%s (%s): left out %d %s", dataset.name, split, count, reason)
         if data.label:
             present = [replace(s, label=data.label, box_labels=[data.label] * len(s.boxes)) for s in present]
         return replace(dataset, samples=present)

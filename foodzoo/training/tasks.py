@@ -1,2 +1,10 @@
+"""The tasks that a recipe's stage can name. Each is `task(job, stage, net)` and changes `net` in place."""
+
+from foodzoo.training.activation import activation
+from foodzoo.training.baselines import svm
 from foodzoo.training.classify import classify
-TASKS={"classify":classify}
+from foodzoo.training.dishes import boxes, dish_names
+from foodzoo.training.heads import ensemble, head, names, non_food, temperature, threshold
+
+_TASKS = (classify, activation, boxes, dish_names, head, names, temperature, threshold, ensemble, non_food, svm)
+TASKS = {task.__name__: task for task in _TASKS}

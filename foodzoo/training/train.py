@@ -23,7 +23,8 @@ from foodzoo.training.tasks import TASKS
 from foodzoo.zoo import store
 from foodzoo.zoo.config import ModelConfig, Weights, backbone, load_config
 from foodzoo.zoo.folders import write_model
-from foodzoo.zoo.registry import body_of, build, load_into, model_tensors, parameters
+from foodzoo.zoo.parameters import load_into, parameters
+from foodzoo.zoo.registry import body_of, build, model_tensors
 from foodzoo.zoo.tensors import Tensors, read_tensors, under
 
 WORK = "training"
@@ -35,7 +36,9 @@ def _imagenet(name: str) -> Tensors:
         path = name if Path(name).is_file() else runtime.import_gluoncv().model_zoo.model_store.get_model_file(name)
         return under("body.", {key: value.asnumpy() for key, value in mx.nd.load(path).items()})
     except (OSError, ValueError, RuntimeError, AttributeError) as error:
-        raise WeightsError(f"can't load GluonCV's ImageNet weights {name!r}; pass a copy of the file as --parent") from error
+        raise WeightsError(
+            f"can't load GluonCV's ImageNet weights {name!r}; pass a copy of the file as --parent"
+        ) from error
 
 
 def _start(config: ModelConfig, recipe: Recipe, job: Job) -> tuple[Tensors, list[Weights]]:
@@ -80,7 +83,9 @@ def _network(config: ModelConfig, tensors: Tensors, job: Job) -> Any:
     net = build(config)
     # A convolution's weights also fit the training form that wraps it.
     wrapped = {name: name.replace(".conv.", ".") for name in parameters(net)}
-    load_into(net, {new: tensors[old] for new, old in wrapped.items() if old in tensors} | tensors, job.ctx, partial=True)
+    load_into(
+        net, {new: tensors[old] for new, old in wrapped.items() if old in tensors} | tensors, job.ctx, partial=True
+    )
     if any(parameter._deferred_init for parameter in parameters(net).values()):
         net(mx.nd.zeros((1, net.input.size, net.input.size, 3), ctx=job.ctx[0]))
     return net
@@ -89,6 +94,7 @@ def _network(config: ModelConfig, tensors: Tensors, job: Job) -> Any:
 def _run(config: ModelConfig, recipe: Recipe, job: Job, out: Path, plot: Callable[[Path], None]) -> ModelConfig:
     if recipe.classes_from_data is not None:
         config = replace(config, classes=_classes(recipe, job), synonyms={})
+    config = replace(config, input=replace(config.input, **recipe.input))
     _claim(job, config, recipe)
     tensors, entries = _start(config, recipe, job)
     shared = {name: tensor for name, tensor in tensors.items() if name.split(".")[0] in config.members}
@@ -116,11 +122,15 @@ def _run(config: ModelConfig, recipe: Recipe, job: Job, out: Path, plot: Callabl
         own, entries = final, []
     for role in config.members:
         if (member := config.member(role)).folder and member.folder != out / config.members[role]:
-            shutil.copytree(member.folder, out / config.members[role], dirs_exist_ok=True, ignore=shutil.ignore_patterns(WORK))
+            shutil.copytree(
+                member.folder, out / config.members[role], dirs_exist_ok=True, ignore=shutil.ignore_patterns(WORK)
+            )
     return write_model(replace(config, weights=entries, int8={}, scores={}), own, out, recipe.storage)
 
 
-def train(config: ModelConfig, recipe: Recipe, job: Job, plot: Callable[[Path], None] = lambda work: None) -> ModelConfig:
+def train(
+    config: ModelConfig, recipe: Recipe, job: Job, plot: Callable[[Path], None] = lambda work: None
+) -> ModelConfig:
     """Run the stages that `job.work` has not finished, and write the model folder above it."""
     out = job.work.parent
     if not job.work.is_dir() and out.exists() and any(out.iterdir()):

@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from foodzoo.data.labels import checked_menu
-from foodzoo.errors import UsageError
+from foodzoo.errors import UsageError, WeightsError
 from foodzoo.files import read_lines, read_text, write_text
 
 #: Version of model folders and checkpoints.
@@ -42,7 +42,9 @@ class Input:
 
     def __post_init__(self) -> None:
         sane = isinstance(self.size, int) and 16 <= self.size <= 2048 and 0 < self.crop <= 1
-        if not (sane and self.resize in ("center", "stretch") and len(self.mean) == len(self.std) == 3 and min(self.std) > 0):
+        if not (
+            sane and self.resize in ("center", "stretch") and len(self.mean) == len(self.std) == 3 and min(self.std) > 0
+        ):
             raise UsageError(f"impossible input section: {asdict(self)}")
 
     @property
@@ -208,6 +210,22 @@ def sources(config: ModelConfig) -> list[tuple[ModelConfig, Weights]] | None:
 def downloads(config: ModelConfig) -> list[Backbone]:
     names = dict.fromkeys(entry.backbone for _, entry in sources(config) or [])
     return [backbone(name) for name in names if name]
+
+
+def download_note(config: ModelConfig) -> str:
+    if sources(config) is None:
+        return "no weights"
+    size = sum(part.bytes for part in downloads(config))
+    return f"{size / 1e6:.0f} MB" if size else "none"
+
+
+def require_weights(config: ModelConfig) -> ModelConfig:
+    if config.weights is None:
+        raise WeightsError(
+            f"{config.name} has no weights; train it with `foodzoo train {config.name} --data DIR --out FOLDER` "
+            "and load FOLDER, or pass pretrained=False"
+        )
+    return config
 
 
 def offline_models() -> list[str]:

@@ -59,7 +59,9 @@ def dinov2(source: Tensors) -> Tensors:
         attention = [f"{old}.attention.attention.{part}" for part in ("query", "key", "value")]
         tensors |= _interleaved(source, attention, f"{new}.qkv")
         # Layer scale is a constant factor a channel, so it goes into the layer before it.
-        tensors |= _dense(source, f"{old}.attention.output.dense", f"{new}.project", source[f"{old}.layer_scale1.lambda1"])
+        tensors |= _dense(
+            source, f"{old}.attention.output.dense", f"{new}.project", source[f"{old}.layer_scale1.lambda1"]
+        )
         tensors |= _dense(source, f"{old}.mlp.fc1", f"{new}.mlp.expand")
         tensors |= _dense(source, f"{old}.mlp.fc2", f"{new}.mlp.contract", source[f"{old}.layer_scale2.lambda1"])
         tensors |= _norm(source, f"{old}.norm1", f"{new}.norm") | _norm(source, f"{old}.norm2", f"{new}.mlp.norm")
@@ -88,7 +90,9 @@ def siglip_vision(source: Tensors) -> Tensors:
     head = "vision_model.head"
     tensors = _siglip_encoder(source, "vision_model", "post_layernorm")
     tensors |= _dense(source, "vision_model.embeddings.patch_embedding", "embed.patches")
-    tensors |= _dense(source, f"{head}.attention.out_proj", "pool.project") | _siglip_mlp(source, head, "layernorm", "pool")
+    tensors |= _dense(source, f"{head}.attention.out_proj", "pool.project") | _siglip_mlp(
+        source, head, "layernorm", "pool"
+    )
     tensors["pool.probe"] = source[f"{head}.probe"]
     for kind in ("weight", "bias"):
         parts = np.split(source[f"{head}.attention.in_proj_{kind}"], 3)

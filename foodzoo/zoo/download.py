@@ -1,10 +1,10 @@
 """Getting a backbone from the Hugging Face hub, or from the mirror in FOODZOO_REPO."""
 
 import json
-import math
 import os
 import re
 import shutil
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -40,22 +40,26 @@ def read_ranges(url: str, pattern: str, scratch: Path) -> Tensors:
     """The float32 tensors of a remote safetensors file whose names match, without the rest of the file."""
     length = int.from_bytes(_stream(url, scratch / "length", 8, 0).read_bytes(), "little")
     header = json.loads(_stream(url, scratch / "header", length, 8).read_bytes())
-    wanted = {name: entry for name, entry in header.items() if re.match(pattern, name)}
-    first = min(entry["data_offsets"][0] for entry in wanted.values())
-    last = max(entry["data_offsets"][1] for entry in wanted.values())
-    span = np.memmap(_stream(url, scratch / "span", last - first, 8 + length + first), np.float32, "r")
-    return {
-        name: span[(entry["data_offsets"][0] - first) // 4 :][: math.prod(entry["shape"])].reshape(entry["shape"])
-        for name, entry in wanted.items()
-    }
+    header.pop("__metadata__", None)
+    in_file_order = sorted(header, key=lambda name: header[name]["data_offsets"])
+    tensors = {}
+    for wanted, neighbours in groupby(in_file_order, lambda name: bool(re.match(pattern, name))):
+        if wanted:  # one request for each unbroken run of tensors
+            offsets = {name: header[name]["data_offsets"] for name in neighbours}
+            first, last = min(offsets.values())[0], max(offsets.values())[1]
+            span = np.memmap(_stream(url, scratch / f"from-{first}", last - first, 8 + length + first), np.float32, "r")
+            for name, (start, end) in offsets.items():
+                tensors[name] = span[(start - first) // 4 : (end - first) // 4].reshape(header[name]["shape"])
+    return tensors
 
 
 def _from_hub(backbone: Backbone, scratch: Path) -> Path:
     import huggingface_hub as hub
+    from huggingface_hub import constants
 
     target = scratch / backbone.file
     where = (backbone.repo, backbone.filename)
-    if hub.constants.HF_HUB_OFFLINE:
+    if constants.HF_HUB_OFFLINE:
         raise WeightsError("HF_HUB_OFFLINE is set")
     url = hub.hf_hub_url(*where, revision=backbone.revision)
     # The hub's client retries a dead network for minutes; one bounded request finds that out first.
@@ -81,7 +85,9 @@ def download(backbone: Backbone, scratch: Path) -> Path:
         return _from_hub(backbone, scratch)
     except requests.RequestException as error:  # its text is a page long, and may hold a mirror's password
         status = getattr(error.response, "status_code", None)
-        raise WeightsError(f"the server answered {status}" if status else f"no answer ({type(error).__name__})") from error
+        raise WeightsError(
+            f"the server answered {status}" if status else f"no answer ({type(error).__name__})"
+        ) from error
     except (WeightsError, OSError):
         raise
     except Exception as error:  # the hub's client, and a converter given the wrong file, raise many types

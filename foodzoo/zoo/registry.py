@@ -5,9 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from foodzoo import runtime
 from foodzoo.data.labels import checked_menu
-from foodzoo.errors import UsageError, WeightsError
+from foodzoo.errors import UsageError
 from foodzoo.models import convnets, transformers
 from foodzoo.models.base import Body, Classifier
 from foodzoo.models.cascade import Cascade
@@ -17,7 +19,8 @@ from foodzoo.models.localiser import GoogLeNetGAP
 from foodzoo.models.pipelines import LocaliseAndRecognise, NamedDishes
 from foodzoo.runtime import Context, mx
 from foodzoo.zoo import menus, store
-from foodzoo.zoo.config import ModelConfig, backbone, load_config, zoo_config
+from foodzoo.zoo.config import ModelConfig, backbone, load_config, require_weights, zoo_config
+from foodzoo.zoo.parameters import load_into
 from foodzoo.zoo.tensors import Tensors, read_tensors, under
 
 BODIES: dict[str, Callable[..., Body]] = {
@@ -57,15 +60,11 @@ def build(config: ModelConfig, nested: bool = False) -> Any:
 
 def model_tensors(config: ModelConfig, root: str | Path | None = None) -> Tensors:
     """Every stored tensor of a model and its members, under the names of the model's parameters."""
-    if config.weights is None:
-        raise WeightsError(
-            f"{config.name} has no weights; train it with `foodzoo train {config.name} --data DIR --out FOLDER` "
-            "and load FOLDER, or pass pretrained=False"
-        )
+    require_weights(config)
     tensors: Tensors = {}
     for role in config.members:
         tensors |= under(f"{role}.", model_tensors(config.member(role), root))
-    for entry in config.weights:
+    for entry in config.weights or []:
         if entry.model:
             tensors |= body_of(model_tensors(zoo_config(entry.model), root))
         elif entry.backbone:
@@ -79,34 +78,17 @@ def body_of(tensors: Tensors) -> Tensors:
     return {name: tensor for name, tensor in tensors.items() if name.startswith("body.")}
 
 
-def parameters(block: Any) -> dict[str, Any]:
-    """A block's parameters by structural name, which is the same in every process."""
-    return dict(block._collect_params_with_prefix())
-
-
-def load_into(block: Any, tensors: Tensors, ctx: list[Context], partial: bool = False) -> None:
-    """Give every parameter its tensor. With `partial`, those that have none are initialised at random."""
-    for name, parameter in parameters(block).items():
-        if name in tensors:
-            try:
-                value = mx.nd.array(tensors[name])
-                parameter._load_init(value, ctx)
-            except AssertionError as error:
-                raise WeightsError(f"the stored {name} has shape {tensors[name].shape}, not {parameter.shape}") from error
-        elif partial or isinstance(parameter, mx.gluon.Constant):
-            parameter.initialize(default_init=mx.init.Xavier(magnitude=2), ctx=ctx)
-        else:
-            raise WeightsError(f"the weights lack {name}, so they are not this architecture's")
-
-
 def _with_menu(config: ModelConfig, classes: list[str], ctx: list[Context], root: str | Path | None) -> Any:
     if config.architecture == "dishnet":
         return _named_dishes(config, _with_menu(zoo_config(menus.NAMER), classes, ctx, root), ctx, root)
     if config.architecture != "siglip":
         raise UsageError(f"{config.name} has a fixed list of classes; dishnet and {menus.NAMER} take a menu")
-    head = menus.menu_head(classes, root)
-    net = build(replace(config, classes=classes, synonyms={}))
-    load_into(net, body_of(model_tensors(config, root)) | head, ctx)
+    rows = menus.embeddings(classes, root)  # first, so that the two towers are never in memory together
+    tensors = model_tensors(config, root)
+    # The length of the model's own rows is its fitted temperature.
+    weight = rows * np.linalg.norm(tensors["output.weight"], axis=1).mean()
+    net = build(replace(config, classes=classes, synonyms={}, scores={}))
+    load_into(net, tensors | {"output.weight": weight, "output.bias": np.zeros(len(classes))}, ctx)
     return net
 
 

@@ -12,7 +12,12 @@ def matches(path: Path) -> bool:
 
 
 def read(path: Path, split: str) -> Dataset:
-    photos = {photo.stem: photo for name in ("JPEGImages", "Data") if (path / name).is_dir() for photo in photos_in(path / name)}
+    photos = {
+        photo.stem: photo
+        for name in ("JPEGImages", "Data")
+        if (path / name).is_dir()
+        for photo in photos_in(path / name)
+    }
     dataset = Dataset([], has_boxes=True)
     for file in sorted((path / "Annotations").rglob("[!.]*.xml")):
         sample = Sample(photos.get(file.stem, path / "JPEGImages" / f"{file.stem}.jpg"), id=file.stem)

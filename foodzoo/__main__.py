@@ -1,0 +1,3 @@
+from foodzoo.cli import script
+
+script()

@@ -1,0 +1,143 @@
+"""A traced graph as an ONNX model that takes a batch of any size."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+from foodzoo.inference.graphs import INPUT, Traced
+from foodzoo.runtime import mx, optional
+
+OPSET = 13
+onnx = optional("onnx", extra="onnx")
+make_node, FLOAT = onnx.helper.make_node, onnx.TensorProto.FLOAT
+
+Constant = Callable[[Any], str]
+Converter = Callable[[str, list[str], dict[str, str], Constant], list[Any]]
+
+
+def _maximum(name: str, inputs: list[str], attrs: dict[str, str], constant: Constant) -> list[Any]:
+    return [make_node("Max", inputs, [name])]
+
+
+def _with_scalar(operator: str, compares: bool = False, scalar_first: bool = False) -> Converter:
+    def convert(name: str, inputs: list[str], attrs: dict[str, str], constant: Constant) -> list[Any]:
+        pair = [inputs[0], constant(np.float32(attrs["scalar"]))][:: -1 if scalar_first else 1]
+        if not compares:
+            return [make_node(operator, pair, [name])]
+        return [make_node(operator, pair, [f"{name}is"]), make_node("Cast", [f"{name}is"], [name], to=FLOAT)]
+
+    return convert
+
+
+def _heads(name: str, qkv: str, heads: int, part: int, order: list[int], constant: Constant) -> list[Any]:
+    """Query (0), key (1) or value (2) of interleaved (T, N, heads * 3 * 64) tokens, its axes in `order`."""
+    return [
+        make_node("Reshape", [qkv, constant(np.int64([0, 0, heads, 3, 64]))], [f"{name}split"]),
+        make_node("Gather", [f"{name}split", constant(np.int64(part))], [f"{name}part"], axis=3),
+        make_node("Transpose", [f"{name}part"], [name], perm=order),
+    ]
+
+
+# MXNet's own pair merges batch and heads into one axis, which hides attention from the engines' fusions.
+def _attention_scores(name: str, inputs: list[str], attrs: dict[str, str], constant: Constant) -> list[Any]:
+    return [
+        *_heads(f"{name}q", inputs[0], int(attrs["heads"]), 0, [1, 2, 0, 3], constant),
+        *_heads(f"{name}k", inputs[0], int(attrs["heads"]), 1, [1, 2, 3, 0], constant),
+        make_node("MatMul", [f"{name}q", f"{name}k"], [f"{name}qk"]),
+        make_node("Mul", [f"{name}qk", constant(np.float32(1 / 8))], [name]),
+    ]
+
+
+def _attention_mix(name: str, inputs: list[str], attrs: dict[str, str], constant: Constant) -> list[Any]:
+    return [
+        *_heads(f"{name}v", inputs[0], int(attrs["heads"]), 2, [1, 2, 0, 3], constant),
+        make_node("MatMul", [inputs[1], f"{name}v"], [f"{name}mixed"]),
+        make_node("Transpose", [f"{name}mixed"], [f"{name}tokens"], perm=[2, 0, 1, 3]),
+        make_node("Reshape", [f"{name}tokens", constant(np.int64([0, 0, -1]))], [name]),
+    ]
+
+
+def _softmax(name: str, inputs: list[str], attrs: dict[str, str], constant: Constant) -> list[Any]:
+    return [make_node("Softmax", inputs, [name], axis=int(attrs.get("axis", -1)))]
+
+
+def _dense(name: str, inputs: list[str], attrs: dict[str, str], constant: Constant) -> list[Any]:
+    flat = attrs.get("flatten", "True") == "True"
+    return [
+        make_node("Flatten" if flat else "Identity", inputs[:1], [f"{name}x"]),
+        make_node("Transpose", inputs[1:2], [f"{name}w"]),
+        make_node("MatMul", [f"{name}x", f"{name}w"], [f"{name}xw"]),
+        make_node("Add" if inputs[2:] else "Identity", [f"{name}xw", *inputs[2:]], [name]),
+    ]
+
+
+def _batch_dot(name: str, inputs: list[str], attrs: dict[str, str], constant: Constant) -> list[Any]:
+    orders = [[0, 2, 1] if attrs.get(f"transpose_{side}") == "True" else [0, 1, 2] for side in "ab"]
+    turned = [make_node("Transpose", [inputs[i]], [name + side], perm=orders[i]) for i, side in enumerate("ab")]
+    return [*turned, make_node("MatMul", [f"{name}a", f"{name}b"], [name])]
+
+
+#: Operators that MXNet's exporter lacks, gets wrong, or writes in a form that engines run slowly.
+CONVERTERS: dict[str, Converter] = {
+    "broadcast_maximum": _maximum,
+    "_greater_equal_scalar": _with_scalar("GreaterOrEqual", compares=True),
+    "_rdiv_scalar": _with_scalar("Div", scalar_first=True),
+    "_rminus_scalar": _with_scalar("Sub", scalar_first=True),
+    "_contrib_interleaved_matmul_selfatt_qk": _attention_scores,
+    "_contrib_interleaved_matmul_selfatt_valatt": _attention_mix,
+    "softmax": _softmax,
+    "FullyConnected": _dense,
+    "batch_dot": _batch_dot,
+}
+
+
+def _adapted(converter: Converter) -> Callable[..., list[Any]]:
+    def convert(node: dict[str, Any], **context: Any) -> list[Any]:
+        def constant(value: Any) -> str:
+            name = f"constant{len(context['initializer'])}"
+            context["initializer"].append(onnx.numpy_helper.from_array(np.asarray(value), name))
+            return name
+
+        inputs = [context["outputs_lookup"][source][output].name for source, output, *_ in node["inputs"]]
+        return converter(node["name"], inputs, node.get("attrs", {}), constant)
+
+    return convert
+
+
+@cache
+def _exporter() -> Any:
+    exporter = mx.onnx.mx2onnx._export_onnx.MXNetGraph
+    for operator, converter in CONVERTERS.items():
+        exporter.register(operator, OPSET)(_adapted(converter))
+    return exporter
+
+
+def to_onnx(graph: Traced, size: int, outputs: Sequence[str] | None = None) -> Any:
+    """The model takes float32 (N, size, size, 3)."""
+    # The exporter would check its opset-13 nodes against the newest opset, and fail.
+    with patch.object(onnx.checker, "check_graph"):
+        proto = _exporter()().create_onnx_graph_proto(
+            graph.symbol, graph.params, [(1, size, size, 3)], [FLOAT],
+            opset_version=OPSET, dynamic_input_shapes=[("N", size, size, 3)],
+        )  # fmt: skip
+    # It also lists outputs in the order in which they are computed.
+    computed = {output.name: output for output in proto.output}
+    del proto.output[:]
+    for index, source in enumerate(graph.symbol):
+        name = outputs[index] if outputs else f"output{index}"
+        proto.node.append(make_node("Identity", [source.name], [name]))
+        proto.output.append(onnx.ValueInfoProto(name=name, type=computed[source.name].type))
+    weights = [entry for entry in proto.input if entry.name != INPUT]
+    for entry in weights:  # as inputs they would count as changeable, and could not be folded
+        proto.input.remove(entry)
+    used = {name for node in proto.node for name in node.input}
+    for index in reversed(range(len(proto.initializer))):  # ONNX Runtime warns of each unused constant
+        if proto.initializer[index].name not in used:
+            del proto.initializer[index]
+    opsets = [onnx.helper.make_opsetid("", OPSET)]
+    model = onnx.helper.make_model(proto, opset_imports=opsets, ir_version=7, producer_name="foodzoo")
+    onnx.checker.check_model(model)
+    return model

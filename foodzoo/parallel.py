@@ -1,0 +1,39 @@
+"""Working ahead of a consumer, in bounded memory."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import TypeVar
+
+from tqdm import tqdm
+
+from foodzoo.runtime import thread_count
+
+Item = TypeVar("Item")
+Made = TypeVar("Made")
+
+
+def ahead(function: Callable[[Item], Made], items: Iterable[Item], depth: int = 16) -> Iterator[Made]:
+    """`map` on all cores, in order, at most `depth` items ahead. `Executor.map` would read all the items first."""
+    pool = ThreadPoolExecutor(min(thread_count(), depth))
+    pending: deque[Future[Made]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > depth:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    return iter(lambda: list(islice(remaining, size)), [])
+
+
+def progress(items: Iterable[Item], total: int | None = None, name: str | None = None) -> Iterable[Item]:
+    """A bar on standard error, if that is a terminal and the work turns out long."""
+    return tqdm(items, name, total, unit="photo", delay=3, disable=None, leave=False)

@@ -1,0 +1,201 @@
+"""dishnet's two tasks: `boxes` trains the box head, and `dish_names` fits the names and the food decision."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from foodzoo import functional
+from foodzoo.data.dataset import Sample
+from foodzoo.data.labels import FOOD, label_index, label_key
+from foodzoo.models.base import Graph
+from foodzoo.parallel import ahead
+from foodzoo.runtime import Ops, Tensor, log, mx
+from foodzoo.training import features
+from foodzoo.training.linear import Labelled, fit_dense
+from foodzoo.training.loop import run_stage
+from foodzoo.training.recipe import Job, Stage
+from foodzoo.training.scenes import Scene, Scenes
+from foodzoo.training.sources import DISH, Source, Thing, read_sources
+
+#: A cell is a centre within this share of the way from its box's middle to its edge.
+CENTRE = 0.55
+#: How much more a box's own tableware label weighs than the teacher's other guesses.
+TABLEWARE_PRIOR = 8
+
+
+def cached_scenes(job: Job, net: Any, sources: list[Source], count: int) -> tuple[list[Scene], np.ndarray]:
+    """Fixed scenes, without their pixels, and the backbone's tokens for each."""
+    maker, scenes = Scenes(sources, net.input.size), []
+
+    def pictures() -> Iterator[np.ndarray]:
+        for scene in ahead(lambda seed: maker.draw(np.random.default_rng(seed)), range(count)):
+            scenes.append(scene)
+            yield np.asarray(scene.image)
+            scene.shrink(net.grid)
+
+    return scenes, features.of_pictures(job, features.front(net), pictures(), count)
+
+
+def distances(boxes: np.ndarray, grid: int) -> np.ndarray:
+    """(cells, B): how far each cell is from each box's middle, where 1 is on the ellipse that fills the box."""
+    places = (np.stack(np.meshgrid(np.arange(grid), np.arange(grid)), axis=2).reshape(-1, 1, 2) + 0.5) / grid
+    middles, halves = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]) / 2
+    return np.linalg.norm((places - middles) / halves, axis=2)
+
+
+def cell_targets(scene: Scene, grid: int) -> np.ndarray:
+    """(cells, 11): the box (4), its weight, is a centre (2), is known (2), is food, is known to be food or not."""
+    boxes, targets = scene.unit_boxes(), np.zeros((grid * grid, 11), np.float32)
+    targets[:, 2:4], targets[:, 7:9] = 1, scene.known_cells(grid)
+    targets[:, 10] = targets[:, 7]
+    away = distances(boxes, grid)
+    for index in np.argsort(-np.prod(boxes[:, 2:] - boxes[:, :2], axis=1)):  # a small box wins its cells
+        distance, kind = (
+            np.maximum(away[:, index] - max(away[:, index].min() - CENTRE / 2, 0), 0),
+            scene.things[index].kind,
+        )
+        near, centre = distance < 0.85, distance < CENTRE
+        closeness = np.exp(-2 * distance[near] ** 2)
+        targets[near, :4], targets[near, 4], targets[near, 5:7] = boxes[index], closeness / closeness.sum(), 0
+        targets[centre, 5 + kind] = 1
+        targets[distance < 1, 7 + kind], targets[near, 8 - kind] = 1, 0
+        targets[distance < 1.3, 10] = targets[distance < 1.3, 9]
+        if kind == DISH:
+            targets[distance < 0.7, 9:11] = 1
+    return targets
+
+
+def _binary_entropy(F: Ops, logits: Tensor, targets: Tensor) -> Tensor:
+    return F.relu(logits) - logits * targets + F.log1p(F.exp(-F.abs(logits)))
+
+
+def box_loss(F: Ops, net: Any, tokens: Tensor, targets: Tensor) -> Tensor:
+    """IoU loss for the boxes, and a focal loss that teaches each centre to score its own box's IoU."""
+
+    def part(x: Tensor, begin: int, end: int) -> Tensor:
+        return F.slice_axis(x, axis=2, begin=begin, end=end)
+
+    cells = net.cells(F, F.Dropout(tokens, 0.1, axes=(1,)))
+    true, weight, centre = part(targets, 0, 4), part(targets, 4, 5), part(targets, 5, 7)
+    low, high = (
+        F.maximum(part(cells.boxes, 0, 2), part(true, 0, 2)),
+        F.minimum(part(cells.boxes, 2, 4), part(true, 2, 4)),
+    )
+    shared = _product(F, F.relu(high - low))
+    areas = [_product(F, part(boxes, 2, 4) - part(boxes, 0, 2)) for boxes in (cells.boxes, true)]
+    overlap = shared / (areas[0] + areas[1] - shared + 1e-6)
+    # Where a set leaves dishes without a box, only what does not look like food is background.
+    plainly_not_food = F.BlockGrad(F.sigmoid(cells.foodness) < 0.1)
+    counts = F.maximum(part(targets, 7, 9), F.concat(plainly_not_food, plainly_not_food * 0, dim=2))
+    quality = F.broadcast_mul(centre, F.BlockGrad(overlap))
+    # Each box counts about the same, whatever its size.
+    emphasis = F.maximum(F.broadcast_mul(centre, weight * 20), 1)
+    focal = (
+        _binary_entropy(F, cells.centres, quality) * F.square(F.sigmoid(cells.centres) - quality) * counts * emphasis
+    )
+    foodness = _binary_entropy(F, cells.foodness, part(targets, 9, 10)) * part(targets, 10, 11)
+    return F.sum((1 - overlap) * weight + 0.01 * foodness + 0.12 * F.sum(focal, axis=2, keepdims=True), axis=(1, 2))
+
+
+def _product(F: Ops, pairs: Tensor) -> Tensor:
+    """Not `F.prod`, whose gradient divides by zero."""
+    first, second = F.split(pairs, axis=2, num_outputs=2)
+    return first * second
+
+
+def boxes(job: Job, stage: Stage, net: Any) -> None:
+    scenes, tokens = cached_scenes(job, net, read_sources(job, stage, "train"), stage.cache)
+    targets = np.stack([cell_targets(scene, net.grid) for scene in scenes])
+
+    def batches(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        rows = rng.integers(len(scenes), size=stage.batch)
+        return tokens[rows], targets[rows]
+
+    run_stage(job, stage, Graph(lambda F, *batch: box_loss(F, net, *batch), net.finder), batches, len(scenes))
+
+
+def over_tokens(job: Job, function: Callable[..., Sequence[Tensor]], *arrays: np.ndarray) -> list[np.ndarray]:
+    """Apply `function` to large arrays, a batch at a time."""
+    parts = []
+    for start in range(0, len(arrays[0]), 32):
+        batch = [mx.nd.array(a[start : start + 32], job.ctx[0], a.dtype).astype("float32") for a in arrays]
+        parts.append([output.asnumpy() for output in function(*batch)])
+    return [np.concatenate(column) for column in zip(*parts, strict=True)]
+
+
+def photo_tokens(job: Job, net: Any, sources: Sequence[Source]) -> np.ndarray:
+    return features.of_photos(job, features.front(net), net.input, [Sample(source.path) for source in sources])
+
+
+def name_targets(job: Job, stage: Stage, net: Any, things: Sequence[Thing]) -> np.ndarray:
+    """(things, classes). The teacher names what has no name, and says which cups and bowls hold food or drink."""
+    index = label_index(net.classes, net.config.synonyms)
+    own = [index.get(label_key(thing.label or FOOD), index[FOOD]) for thing in things]
+    targets = np.eye(len(net.classes), dtype=np.float32)[own]
+    asked = list(dict.fromkeys(thing for thing in things if thing.label is None or thing.kind != DISH))
+    if not (stage.teacher and asked):
+        return targets
+    opinions = features.soft_labels(job, stage.teacher, net.classes, [thing.crop for thing in asked])
+    opinion_of, tableware = dict(zip(asked, opinions, strict=True)), [index[label_key(name)] for name in net.tableware]
+    for row, thing in enumerate(things):
+        if thing in opinion_of:
+            opinion = opinion_of[thing].copy()
+            empty, opinion[[*tableware, index[FOOD]]] = opinion[tableware].sum(), 0
+            # What the teacher can't name with confidence keeps its own label, or is just food.
+            opinion = opinion**2
+            opinion[own[row]] += 0.15 + empty * (TABLEWARE_PRIOR if thing.kind != DISH else 0)
+            targets[row] = opinion / opinion.sum()
+    return targets
+
+
+def _described(job: Job, stage: Stage, net: Any, split: str) -> tuple[Labelled, Labelled]:
+    """-> examples for the names, and for the food decision: from scenes, and from photos as they are."""
+    sources = read_sources(job, stage, split)
+    scenes, tokens = cached_scenes(job, net, sources, stage.cache if split == "train" else stage.cache // 25 + 1)
+    most = max(len(scene.things) for scene in scenes) + 1
+    given = np.stack([np.pad(scene.unit_boxes(), ((0, most - len(scene.things)), (0, 0))) for scene in scenes])
+
+    def describe(tokens: Tensor, boxes: Tensor = None) -> tuple[Tensor, Tensor]:
+        cells = net.cells(mx.nd, tokens)
+        if boxes is None:  # the photo's main dish, as the predictor would choose it, and the whole photo
+            scores, found = net.select(mx.nd, cells)
+            main = (functional.area(mx.nd, found) * (scores >= net.threshold)).argmax(axis=1)
+            boxes = mx.nd.batch_dot(main.one_hot(net.max_boxes).expand_dims(1), found)
+            boxes = mx.nd.concat(boxes, boxes * 0 + mx.nd.array([[[0, 0, 1, 1]]], tokens.context), dim=1)
+        return net.describe(mx.nd, tokens, cells, boxes), mx.nd.concat(*net.summary(mx.nd, tokens, cells), dim=2)[:, 0]
+
+    described, summaries = over_tokens(job, describe, tokens, given)
+    del tokens
+    rows = [described[n, : len(scene.things)] for n, scene in enumerate(scenes)]
+    things, is_food = [thing for scene in scenes for thing in scene.things], [scene.is_food for scene in scenes]
+    emphasis = [1.0] * len(things)
+    if whole := [source for source in sources if not source.is_food or any(not t.box for t in source.things)]:
+        described, more = over_tokens(job, describe, photo_tokens(job, net, whole))
+        summaries, is_food = np.concatenate([summaries, more]), is_food + [source.is_food for source in whole]
+        for source, pair in zip(whole, described, strict=True):
+            for thing in (thing for thing in source.things if not thing.box):
+                rows.append(pair)
+                things += [thing, thing]
+                emphasis += [3.0, 1.0]
+    targets = name_targets(job, stage, net, things)
+    weights = np.array(emphasis) * (targets @ (np.array(emphasis) @ targets + 5) ** -0.75)
+    photos = Counter(net.classes[target.argmax()] for target in dict(zip(things, targets, strict=True)).values())
+    if split == "train" and (thin := [f"{name} ({photos[name]})" for name in net.classes if photos[name] < 5]):
+        log.warning("these names have under five examples: %s", ", ".join(thin))
+    food = np.eye(2, dtype=np.float32)[np.array(is_food, int)]
+    evenly = food @ (1 / np.maximum(food.sum(0), 1))
+    return Labelled(np.concatenate(rows), targets, weights / weights.sum()), Labelled(
+        summaries, food, evenly / evenly.sum()
+    )
+
+
+def dish_names(job: Job, stage: Stage, net: Any) -> None:
+    stage_for_val = replace(stage, data=[replace(data, per_class=None) for data in stage.data])
+    sets = zip(_described(job, stage, net, "train"), _described(job, stage_for_val, net, "val"), strict=True)
+    for (train, val), name in zip(sets, ("output", "is_food"), strict=True):
+        layer = fit_dense(train, stage.settings.get("penalty", 2e-4))
+        layer.cooled(val.temperature(layer(val.features))).store_in(getattr(net, name))
+        job.record(**{f"val_{name}": val.accuracy(layer(val.features))})

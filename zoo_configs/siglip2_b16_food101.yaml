@@ -1,0 +1,15 @@
+format: 1
+name: siglip2_b16_food101
+summary: The most accurate recogniser, and the one that takes any menu
+architecture: siglip
+input: {size: 224, resize: center, crop: 0.875, mean: [0.5, 0.5, 0.5], std: [0.5, 0.5, 0.5]}
+classes: food101
+data: WebLI (the backbone); Food-101's validation photos set one temperature
+terms: Apache-2.0
+recipes:
+  shipped:
+    backbone: siglip2_b16_vision
+    storage: float32
+    stages:
+      - {task: names}
+      - {task: temperature, data: [{path: food-101}]}
