@@ -11,3 +11,5 @@ recipes:
   shipped:
     stages:
       - {task: threshold, data: [{path: food-101}], settings: {handed_on: 0.24}}
+weights:
+- {file: cascade_food101-c02dd4d68361.safetensors, sha256: c02dd4d6836143490bff623d26b523931b17d2d9997894a45fd2b9f0843fb4f7}

@@ -13,3 +13,6 @@ recipes:
     stages:
       - {task: names}
       - {task: temperature, data: [{path: food-101}]}
+weights:
+- {backbone: siglip2_b16_vision}
+- {file: siglip2_b16_food101-3540f4f8080d.safetensors, sha256: 3540f4f8080da314903a5ef69a83d25971f4dcffa8c9cc8e5929e26b504675a1}

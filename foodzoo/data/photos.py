@@ -2,7 +2,9 @@
 
 import io
 import os
+import threading
 import warnings
+from contextlib import ContextDecorator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -10,7 +12,7 @@ from typing import TypeAlias
 
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageFile, ImageOps
 
 from foodzoo.errors import PhotoError
 
@@ -45,6 +47,26 @@ def describe(source: object) -> str:
     return os.fspath(source) if isinstance(source, str | os.PathLike) else f"<{type(source).__name__}>"
 
 
+class _WholeFilesOnly(ContextDecorator):
+    """GluonCV and others make Pillow fill cut-off files with grey, process-wide. Not while any of our decodes runs."""
+
+    def __init__(self) -> None:
+        self.lock, self.decodes, self.theirs = threading.Lock(), 0, False
+
+    def __enter__(self) -> None:
+        with self.lock:
+            self.decodes += 1
+            self.theirs |= ImageFile.LOAD_TRUNCATED_IMAGES
+            ImageFile.LOAD_TRUNCATED_IMAGES = False
+
+    def __exit__(self, *_: object) -> None:
+        with self.lock:
+            self.decodes -= 1
+            if not self.decodes:
+                ImageFile.LOAD_TRUNCATED_IMAGES, self.theirs = self.theirs, False
+
+
+@_WholeFilesOnly()
 def load_photo(source: Source, at_least: int | None = None) -> Photo:
     """Decode a photo. With `at_least`, it may come back smaller, with both sides that long or longer."""
     try:

@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from foodzoo import __version__, runtime
 from foodzoo.errors import UsageError
 from foodzoo.files import replacing
@@ -23,6 +25,10 @@ class Engine:
     """
 
     name: str
+    #: Photos that the predictor hands over at once, for each device.
+    batch = 8
+    #: Whether the runner spreads a batch over the cores itself.
+    splits_batches = False
     precisions: tuple[str, ...] = ("auto", "float32")
 
     def __init__(self, precision: str, ctx: list[Context], root: str | Path | None) -> None:
@@ -41,7 +47,7 @@ class Engine:
         key = (member, images.context)
         if key not in self._runners:
             self._runners[key] = self.compile(member, images)
-        parts = [images] if self.on_gpu else [images[row : row + 1] for row in range(len(images))]
+        parts = [images] if self.on_gpu or self.splits_batches else [images[row : row + 1] for row in range(len(images))]
         results = [self._runners[key](part.astype("float32", copy=False)) for part in parts]
         outputs = [mx.nd.concat(*column, dim=0) for column in zip(*results, strict=True)]
         return outputs if len(outputs) > 1 else outputs[0]
@@ -138,22 +144,35 @@ def import_openvino() -> Any:
 
 class OpenVinoEngine(OnnxEngine):
     name = "openvino"
-    may_round = True
+    may_round = splits_batches = True
+    batch = 32
 
     def open(self, model: Path | bytes, size: int) -> Callable[[Any], list[Any]]:
-        core = import_openvino().Core()
+        library = import_openvino()
+        core = library.Core()
         graph = core.read_model(model)
         graph.reshape([1, size, size, 3])
         for node in graph.get_ops():
             if not node.friendly_name.startswith(ROUNDED):
                 node.get_rt_info()["precise_0"] = ""
         settings = {"INFERENCE_NUM_THREADS": runtime.thread_count(), "ENABLE_CPU_PINNING": False}
+        # One photo for each core at a time is half as quick again as all cores on one photo.
+        settings["NUM_STREAMS"] = min(runtime.thread_count(), self.batch)
         if self.precision == "float32":
             settings["INFERENCE_PRECISION_HINT"] = "f32"
         compiled = core.compile_model(graph, "CPU", settings)
         self.used.add(compiled.get_property("INFERENCE_PRECISION_HINT").get_type_name().replace("f", "float"))
-        request = compiled.create_infer_request()
-        return lambda batch: list(request.infer([batch], share_inputs=True).to_tuple())
+        queue = library.AsyncInferQueue(compiled)
+        queue.set_callback(lambda request, outputs: outputs.extend(t.data.copy() for t in request.output_tensors))
+
+        def run(batch: np.ndarray) -> list[np.ndarray]:
+            rows: list[list[np.ndarray]] = [[] for _ in batch]
+            for photo, outputs in zip(batch, rows, strict=True):
+                queue.start_async(photo[None], outputs)
+            queue.wait_all()
+            return [np.concatenate(column) for column in zip(*rows, strict=True)]
+
+        return run
 
 
 def make_engine(name: str, precision: str = "auto", ctx: Any = None, root: str | Path | None = None) -> Engine:

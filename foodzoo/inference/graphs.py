@@ -44,11 +44,12 @@ class Traced:
 
 def renamed(symbol: Any, variables: Mapping[str, str], prefix: str = "") -> Any:
     """Rename `variables`, and name each operator after its weight or else its place in the graph."""
-    graph = json.loads(symbol.tojson())
+    graph = json.loads(symbol.tojson(remove_amp_cast=False))
     nodes = graph["nodes"]
     for place, node in enumerate(nodes):
         if node["op"] == "null":
             node["name"] = variables.get(node["name"], node["name"])
+            node.get("attrs", {}).pop("__init__", None)  # a constant's holds a memory address
             continue
         inputs = [nodes[source[0]] for source in node["inputs"]]
         layers = [

@@ -26,7 +26,7 @@ Photos = Source | Iterable[Source]
 Errors = Literal["raise", "report"]
 Returned = TypeVar("Returned")
 
-CPU_BATCH, GPU_BATCH = 8, 32
+GPU_BATCH = 32
 
 
 @cache
@@ -89,7 +89,7 @@ class Predictor:
             threshold = self.net.threshold = self.net.threshold if threshold is None else threshold
         self.classes: list[str] = self.net.classes
         self._reader = Reader(self.net, top, threshold)
-        self._batch = GPU_BATCH * len(self.engine.ctx) if self.engine.on_gpu else CPU_BATCH
+        self._batch = (GPU_BATCH if self.engine.on_gpu else self.engine.batch) * len(self.engine.ctx)
 
     def _analyse(self, pixels: np.ndarray) -> list[dict[str, np.ndarray]]:
         """Each photo's findings. Every device gets its share before any is waited for."""

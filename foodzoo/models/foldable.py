@@ -29,7 +29,7 @@ class NormedConv(HybridBlock):
 
     def __init__(self, conv: Any, narrow: Any = None) -> None:
         super().__init__()
-        conv.act = None
+        vars(conv)["act"] = None
         conv._children.pop("act", None)
         self.conv, self.narrow, self.norm = conv, narrow, nn.BatchNorm()
 

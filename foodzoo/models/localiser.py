@@ -7,12 +7,26 @@ from foodzoo import functional
 from foodzoo.data.labels import FOOD
 from foodzoo.errors import UsageError
 from foodzoo.functional.boxes import padded
-from foodzoo.models.base import Findings, HybridModel, InputSpec, Run, Stages, nn
+from foodzoo.models.base import Findings, HybridBlock, HybridModel, InputSpec, Run, Stages, nn
 from foodzoo.models.convnets import GOOGLENET_TO_14X14, googlenet_stages
 from foodzoo.models.foldable import NormedConv
 from foodzoo.runtime import Ops, Tensor
 
 KERNELS = 1024
+
+
+class MapHead(HybridBlock):
+    """Global average pooling and the softmax layer, whose weights for food also make the map."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.weight = self.params.get("weight", shape=(2, KERNELS))
+        self.bias = self.params.get("bias", shape=(2,), init="zeros")
+
+    def hybrid_forward(self, F: Ops, features: Tensor, weight: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
+        pooled = F.Pooling(features, kernel=(1, 1), global_pool=True, pool_type="avg")
+        logits = F.FullyConnected(pooled, weight, bias, num_hidden=2)
+        return logits, functional.activation_map(F, features, F.slice_axis(weight, axis=0, begin=1, end=2))
 
 
 class GoogLeNetGAP(HybridModel):
@@ -35,14 +49,10 @@ class GoogLeNetGAP(HybridModel):
         else:
             kernels = nn.Conv2D(KERNELS, 3, padding=1, activation="relu")
         self.body = Stages(**googlenet_stages(*GOOGLENET_TO_14X14), kernels=kernels)
-        self.weight = self.params.get("weight", shape=(2, KERNELS))
-        self.bias = self.params.get("bias", shape=(2,), init="zeros")
+        self.output = MapHead()
 
-    def hybrid_forward(self, F: Ops, images: Tensor, weight: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
-        features = self.body(self.preprocess(F, images))
-        pooled = F.Pooling(features, kernel=(1, 1), global_pool=True, pool_type="avg")
-        logits = F.FullyConnected(pooled, weight, bias, num_hidden=2)
-        return logits, functional.activation_map(F, features, F.slice_axis(weight, axis=0, begin=1, end=2))
+    def hybrid_forward(self, F: Ops, images: Tensor) -> tuple[Tensor, Tensor]:
+        return self.output(self.body(self.preprocess(F, images)))
 
     def analyse(self, F: Ops, images: Tensor, run: Run) -> Findings:
         logits, heat = run(self, images)

@@ -61,6 +61,7 @@ def classify(job: Job, stage: Stage, net: Any) -> None:
         ]
 
     def loss(F: Ops, inputs: Tensor, target: Tensor) -> Tensor:
-        return cross_entropy(F, net.output(trained(inputs if views else front(inputs))), target)
+        logits = net.output(trained(inputs if views else front(inputs)))
+        return cross_entropy(F, logits[0] if isinstance(logits, tuple) else logits, target)  # a localiser adds its map
 
     run_stage(job, stage, Graph(loss, trained, net.output, *([] if views else [front])), batches, len(examples.samples))

@@ -51,6 +51,8 @@ def of_pictures(job: Job, graph: Any, pictures: Iterable[np.ndarray], count: int
                     raise OutOfTime
                 images = mx.nd.array(np.stack([batch[place][1] for place in new]), job.ctx[0], np.uint8)
                 computed = engine(graph, images).asnumpy().astype(np.float16)
+                if len(computed) != len(new):
+                    raise UsageError("a transformer's tokens can't be cached midway; take `cache` out of the stage")
                 with store:
                     for place, output in zip(new, computed, strict=True):
                         np.save(buffer := io.BytesIO(), output)

@@ -31,7 +31,8 @@ class Muon(mx.optimizer.Adam):
     def update(self, index: int, weight: Tensor, grad: Tensor, state: Any) -> None:
         rate = self._get_lr(index)
         if weight.ndim < 2 or weight.shape[0] < 16:
-            return super().update(index, weight, grad, state)
+            super().update(index, weight, grad, state)
+            return
         self._update_count(index)
         momentum = state[0]
         momentum *= 0.9

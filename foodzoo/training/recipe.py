@@ -77,13 +77,16 @@ class Recipe:
     imagenet: str | None = None
     #: Architecture options that hold while training.
     options: dict[str, Any] = field(default_factory=dict)
-    #: Changes to the model's `input` section.
+    #: Changes to the model's `options` and `input` sections, which the trained model keeps.
+    architecture_options: dict[str, Any] = field(default_factory=dict)
     input: dict[str, Any] = field(default_factory=dict)
     #: Take the class names from the training data, and add these.
     classes_from_data: list[str] | None = None
     storage: str = "int8"
     #: Store the backbone's tensors too, so that the model needs no download.
     standalone: bool = False
+    #: Refer to the parent's body, and store only what changed. For the zoo's own models, which are retrained together.
+    shares_body: bool = False
 
 
 def read_recipe(config: ModelConfig, name: str | None) -> Recipe:

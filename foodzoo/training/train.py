@@ -11,7 +11,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from foodzoo import runtime
-from foodzoo.data.labels import label_key
+from foodzoo.data.labels import is_non_food, label_key
 from foodzoo.errors import UsageError, WeightsError
 from foodzoo.files import read_text, write_text
 from foodzoo.models.foldable import tensors_of
@@ -51,7 +51,9 @@ def _start(config: ModelConfig, recipe: Recipe, job: Job) -> tuple[Tensors, list
         parent = load_config(recipe.parent)
         inherited = model_tensors(parent, job.root)
         tensors |= inherited if parent.classes == config.classes else body_of(inherited)
-        if parent.folder is None:
+        if recipe.shares_body:
+            entries = [Weights(model=parent.name)]
+        elif parent.folder is None:
             # A model that is trained further can't refer to itself, and the zoo's own weights may improve.
             entries = [Weights(backbone=e.backbone) for e in parent.weights or [] if e.backbone]
     elif recipe.imagenet:
@@ -64,6 +66,7 @@ def _start(config: ModelConfig, recipe: Recipe, job: Job) -> tuple[Tensors, list
 
 def _classes(recipe: Recipe, job: Job) -> list[str]:
     names = [str(s.label) for data in recipe.stages[-1].data if data.named for s in labelled(job, data, "train")]
+    names = [name for name in names if not is_non_food(name)]
     return list({label_key(name): name for name in sorted(names) + (recipe.classes_from_data or [])}.values())
 
 
@@ -94,12 +97,12 @@ def _network(config: ModelConfig, tensors: Tensors, job: Job) -> Any:
 def _run(config: ModelConfig, recipe: Recipe, job: Job, out: Path, plot: Callable[[Path], None]) -> ModelConfig:
     if recipe.classes_from_data is not None:
         config = replace(config, classes=_classes(recipe, job), synonyms={})
-    config = replace(config, input=replace(config.input, **recipe.input))
+    config = replace(config, input=replace(config.input, **recipe.input), options=config.options | recipe.architecture_options)
     _claim(job, config, recipe)
     tensors, entries = _start(config, recipe, job)
     shared = {name: tensor for name, tensor in tensors.items() if name.split(".")[0] in config.members}
     for entry in entries:
-        shared |= read_tensors(store.fetch(backbone(str(entry.backbone)), job.root))
+        shared |= body_of(tensors) if entry.model else read_tensors(store.fetch(backbone(str(entry.backbone)), job.root))
     training_config = replace(config, options=config.options | recipe.options, int8={})
     stage: Stage
     for job.stage, stage in enumerate(recipe.stages, 1):

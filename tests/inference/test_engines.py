@@ -1,0 +1,104 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import onnxruntime
+import pytest
+from helpers import ROOT, picture
+
+import foodzoo
+from foodzoo import runtime
+from foodzoo.inference import export, int8
+from foodzoo.inference.engines import half_precision
+from foodzoo.runtime import mx
+
+PHOTOS = [picture(seed) for seed in range(3)]
+
+
+@pytest.mark.parametrize("engine", ["onnxruntime", "openvino"])
+@pytest.mark.parametrize("name", ["dishnet", "cascade", "ensemble"])
+def test_engines_agree(engine, name, tiny):
+    results = foodzoo.predict(PHOTOS, tiny[name], engine=engine, precision="float32")
+    for result, expected in zip(results, foodzoo.predict(PHOTOS, tiny[name]), strict=True):
+        np.testing.assert_allclose(result.probabilities, expected.probabilities, atol=1e-3)
+        np.testing.assert_allclose(result.xyxy, expected.xyxy, atol=0.1)
+
+
+def test_a_damaged_cached_export_is_made_again(tiny, tmp_path):
+    before = foodzoo.predict(PHOTOS, tiny["dinov2"], engine="onnxruntime", root=tmp_path)
+    [cached] = tmp_path.glob("exports/*")
+    cached.write_bytes(b"half a file")
+    assert foodzoo.predict(PHOTOS, tiny["dinov2"], engine="onnxruntime", root=tmp_path)[0].top == before[0].top
+
+
+def test_openvino_never_loads_its_telemetry(tiny):
+    foodzoo.predict(PHOTOS, tiny["dinov2"], engine="openvino")
+    assert not [name for name in sys.modules if "telemetry" in name and "openvino" in name]
+
+
+@pytest.mark.parametrize("name", ["dinov2", "siglip", "ensemble", "dishnet"])
+def test_an_onnx_file_stands_alone(name, tiny, cli, tmp_path):
+    assert cli("export", tiny[name], "--out", tmp_path / "m.onnx")[0] == 0
+    net, session = foodzoo.get_model(tiny[name]), onnxruntime.InferenceSession(tmp_path / "m.onnx")
+    assert json.loads(session.get_modelmeta().custom_metadata_map["labels"]) == net.classes
+    batch = foodzoo.load_batch(PHOTOS[:2], net)
+    expected = net(batch)[-1] if name == "dishnet" else net(batch)
+    np.testing.assert_allclose(session.run(None, {"images": np.float32(batch.asnumpy())})[-1], expected.asnumpy(), atol=0.01)
+    assert cli("export", tiny[name], "--out", tmp_path / "m.onnx")[0] == 2
+
+
+def test_the_onnx_example_needs_no_foodzoo(tiny, tmp_path):
+    export.export(foodzoo.get_model(tiny["dinov2"]), tmp_path / "m.onnx")
+    PHOTOS[0].save(tmp_path / "a.png")
+    script = ROOT / "examples/run_onnx.py"
+    printed = subprocess.check_output([sys.executable, script, tmp_path / "m.onnx", tmp_path / "a.png"], text=True)
+    assert printed.startswith(foodzoo.predict(PHOTOS[0], tiny["dinov2"])[0].top[0]["label"])
+    assert "import foodzoo" not in script.read_text()
+
+
+def test_the_cascade_exports_member_by_member(tiny, cli, tmp_path):
+    status, printed, _ = cli("export", tiny["cascade"], "--out", tmp_path / "c")
+    assert status == 0 and sorted(printed.split()) == sorted(map(str, tmp_path.iterdir())) and len(printed.split()) == 6
+    assert json.loads((tmp_path / "c-small-metadata.json").read_text())["hand_on_below"] == pytest.approx(0.6)
+
+
+def test_an_export_that_disagrees_is_not_kept(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr(onnxruntime.InferenceSession, "run", lambda *_: [np.ones((3, 3)) * 99])
+    with pytest.raises(foodzoo.FoodzooError, match="does not agree"):
+        export.export(foodzoo.get_model(tiny["dinov2"]), tmp_path / "m.onnx")
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(not runtime.has_vnni(), reason="needs VNNI")
+def test_int8_runs_only_where_it_is_the_default_and_safe(tiny, monkeypatch):
+    net = foodzoo.get_model(tiny["dinov2"])
+    ranges = int8.calibrate(net, [foodzoo.load_batch(PHOTOS, net)], [], clip=False)
+    exact = foodzoo.predict(PHOTOS, net)[0].probabilities
+
+    def ran(default, precision):
+        net.config.int8 = {"ranges": ranges, "default": default}
+        predictor = foodzoo.Predictor(net, precision=precision)
+        np.testing.assert_allclose(predictor(PHOTOS)[0].probabilities, exact, atol=0.05)
+        return predictor.engine.used.pop()
+
+    assert [ran(True, "auto"), ran(False, "int8"), ran(False, "auto"), ran(True, "float32")] == ["int8"] * 2 + ["float32"] * 2
+    monkeypatch.setenv("DNNL_MAX_CPU_ISA", "AVX2")
+    assert ran(True, "auto") == "float32"
+
+
+def test_float16_stays_inside_the_body(tiny):
+    graph = half_precision(foodzoo.get_model(tiny["dishnet"]))
+    types = dict.fromkeys(graph.symbol.list_inputs(), np.float32)
+    assert set(graph.symbol.infer_type(**types)[1]) == {np.float32}
+    assert np.float16 in graph.symbol.get_internals().infer_type(**types)[1]
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(not runtime.usable_gpus(), reason="needs a GPU")
+@pytest.mark.parametrize("precision", ["float32", "float16"])
+@pytest.mark.parametrize("name", ["dishnet", "cascade", "ensemble", "googlenet_gap_food", "locrec_resnet50_food101"])
+def test_the_gpu_agrees_with_the_cpu(name, precision, tiny):
+    on_gpu = foodzoo.predict(PHOTOS, tiny.get(name, name), ctx=mx.gpu(), precision=precision)
+    for result, expected in zip(on_gpu, foodzoo.predict(PHOTOS, tiny.get(name, name), ctx="cpu", precision="float32"), strict=True):
+        np.testing.assert_allclose(result.probabilities, expected.probabilities, atol=0.03)

@@ -1,0 +1,115 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from helpers import picture
+from PIL import Image
+
+import foodzoo
+from foodzoo.runtime import mx
+
+PHOTOS = [picture(seed) for seed in range(11)]
+
+
+def records(results):
+    return [result.to_dict() | {"source": ""} for result in results]
+
+
+@pytest.fixture(scope="module")
+def finder(tiny):
+    return foodzoo.Predictor(tiny["dishnet"])
+
+
+def test_one_picture_gives_one_answer(finder, tmp_path):
+    PHOTOS[0].save(path := tmp_path / "a.png")
+    sources = [path, str(path), tmp_path, path.read_bytes(), PHOTOS[0], np.asarray(PHOTOS[0])]
+    first, *others = (records(finder(source)) for source in sources)
+    assert len(first) == 1 and first[0]["boxes"] and all(other == first for other in others)
+    assert finder([]) == []
+
+
+def test_boxes_are_in_the_upright_originals_pixels(finder, tmp_path):
+    exif = Image.Exif()
+    exif[274] = 6
+    picture(size=(1500, 1000)).transpose(Image.Transpose.ROTATE_90).save(tmp_path / "a.jpg", exif=exif)
+    [result] = finder(tmp_path / "a.jpg")
+    assert (result.width, result.height) == (1500, 1000)
+    assert 1100 < result.xyxy[:, 2].max() <= 1500 and result.xyxy[:, 3].max() <= 1000
+    assert len(result.xyxy) == len(result.confidence) == len(result.class_id) == len(result.labels)
+
+
+@pytest.mark.parametrize("name", ["dishnet", "cascade", "ensemble"])
+def test_an_answer_does_not_depend_on_its_batch_or_devices(name, tiny):
+    predictor = foodzoo.Predictor(tiny[name])
+    together = records(predictor(PHOTOS))
+    assert together == [records(predictor(photo))[0] for photo in PHOTOS]
+    assert together == records(foodzoo.predict(PHOTOS, tiny[name], ctx=[mx.cpu(1), mx.cpu(2)]))
+
+
+def test_eight_threads_agree_with_one(finder):
+    with ThreadPoolExecutor(8) as pool:
+        answers = list(pool.map(lambda photo: records(finder(photo))[0], PHOTOS * 3))
+    assert answers == records(finder(PHOTOS)) * 3
+
+
+def test_a_bad_photo_raises_or_is_reported(finder):
+    with pytest.raises(foodzoo.PhotoError, match="missing.jpg"):
+        finder([PHOTOS[0], "missing.jpg"])
+    bad, good = finder(["missing.jpg", PHOTOS[0]], errors="report")
+    assert list(bad.to_dict()) == ["source", "error"] and good.is_food
+
+
+def test_a_classifier_cannot_tell_food_and_its_scores_are_the_softmax(tiny):
+    net = foodzoo.get_model(tiny["dinov2"])
+    [result] = foodzoo.predict(PHOTOS[0], net, top=2)
+    expected = net(foodzoo.load_batch(PHOTOS[0], net)).softmax().asnumpy()[0]
+    assert result.is_food is None and result.xyxy.shape == (0, 4)
+    assert [guess["score"] for guess in result.top] == pytest.approx(sorted(expected)[:-3:-1], abs=1e-4)
+
+
+def test_the_cascade_hands_on_only_the_unsure(tiny):
+    small, large = (foodzoo.predict(PHOTOS, tiny["cascade"] / role) for role in ("small", "large"))
+    net = foodzoo.get_model(tiny["cascade"])
+    net.sure.set_data(mx.nd.array([sure := np.mean([result.top[0]["score"] for result in small])]))
+    results = foodzoo.predict(PHOTOS, net)
+    assert [r.handed_on for r in results] == [r.top[0]["score"] < sure for r in small]
+    assert [r.top for r in results] == [b.top if r.handed_on else a.top for r, a, b in zip(results, small, large, strict=True)]
+
+
+def test_a_namer_names_the_boxes_and_unasked_tableware_goes(tiny):
+    net = foodzoo.get_model(tiny["dishnet"], namer=tiny["dinov2"])
+    net.finder.output.weight.set_data(net.finder.output.weight.data() * 0)
+    for favourite, has_boxes in (("tomato", True), ("cup", False)):
+        net.finder.output.bias.set_data(mx.nd.array([9 * (name == favourite) for name in net.finder.classes]))
+        [result] = foodzoo.predict(PHOTOS[0], net)
+        assert bool(result.labels) == has_boxes and {*result.labels, result.top[0]["label"]} <= set(net.classes)
+
+
+def test_food_without_a_sure_name_is_called_food(tiny):
+    net = foodzoo.get_model(tiny["dishnet"])
+    net.output.weight.set_data(net.output.weight.data() * 0)
+    assert set(foodzoo.predict(PHOTOS[0], net)[0].labels) == {"food"}
+
+
+@pytest.mark.parametrize("options", [{"top": 0}, {"threshold": 2}, {"engine": "x"}, {"ctx": "gpu:9"}, {"ctx": "tpu"}, {"errors": "x"}])
+def test_bad_options(options, tiny):
+    with pytest.raises(foodzoo.UsageError):
+        foodzoo.Predictor(tiny["dinov2"], **options)
+
+
+FORKED = """
+import multiprocessing, sys, numpy, foodzoo
+
+def answer(_):
+    return foodzoo.predict(numpy.zeros((9, 9, 3), "uint8"), sys.argv[1])[0].top
+
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    answers = pool.map(answer, range(2))
+assert answers == [answer(0)] * 2
+"""
+
+
+def test_forked_workers_that_load_their_own_model(tiny):
+    assert subprocess.run([sys.executable, "-c", FORKED, tiny["dinov2"]], timeout=120).returncode == 0

@@ -1,0 +1,16 @@
+format: 1
+name: alexnet_indian
+summary: alexnet_food101 with a head for 80 Indian dishes
+architecture: alexnet
+input: {size: 224, resize: center, crop: 0.875, equalize: true}
+classes: indian
+options: {rank: 256}
+data: As alexnet_food101; Indian Food Images for the head
+terms: Research (Food-101, ImageNet, Indian Food Images)
+recipes:
+  shipped:
+    parent: alexnet_food101
+    shares_body: true
+    storage: float16
+    stages:
+      - {task: head, data: [{path: indian}], cache: 2}

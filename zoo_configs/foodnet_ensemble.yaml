@@ -1,0 +1,14 @@
+format: 1
+name: foodnet_ensemble
+summary: FoodNet's ensemble of AlexNet, GoogLeNet and ResNet-50
+architecture: ensemble
+input: {size: 224, resize: center, crop: 0.875, equalize: true}
+classes: food101
+members: {alexnet: alexnet_food101, googlenet: googlenet_food101, resnet: resnet50_food101}
+data: As its members; Food-101's validation photos fit the last layer
+terms: Research (Food-101, ImageNet)
+recipes:
+  shipped:
+    storage: float16
+    stages:
+      - {task: ensemble, data: [{path: food-101}]}

@@ -1,0 +1,49 @@
+format: 1
+name: googlenet_gap_food
+summary: Food or not, and the first paper's Food Activation Map with its boxes
+architecture: googlenet_gap
+input: {size: 224, resize: stretch, equalize: true}
+classes: [non-food, food]
+options:
+  boxes: {threshold: 0.4, min_size: 0.02, expansion: 0.2}
+data: >-
+  From scratch: Food-101 and its boxes, UEC FOOD 100, Indian Food Images, Asian close-ups, canteen trays, ECUSTFD and
+  non-food photos. Missing boxes are model-labelled by dishnet
+terms: Non-commercial research (UEC FOOD, Food-101)
+recipes:
+  shipped:
+    parent: googlenet_food101
+    options: {training_rank: 96}
+    stages:
+      - task: activation
+        teacher: dishnet
+        data: &sets
+          - {path: uecfood100, weight: 2.5}
+          - {path: boxes/canteen-trays, weight: 0.4, complete: true}
+          - {path: boxes/uec-stretched, weight: 1.3}
+          - {path: boxes/fruit-on-table, weight: 0.2, complete: true}
+          - {path: food-101, weight: 1.4, per_class: 80}
+          - {path: indian, weight: 0.4}
+          - {path: nonfood, weight: 4, label: non-food}
+        size: 128
+        batch: 64
+        steps: 450
+        rate: 0.002
+        weight_decay: 0.05
+        settings: {map_weight: 1}
+      - {task: activation, teacher: dishnet, data: *sets, batch: 32, steps: 380, rate: 0.001, weight_decay: 0.05, settings: {map_weight: 1.5}}
+  paper:
+    imagenet: googlenet
+    input: {equalize: false}
+    stages:
+      - task: classify
+        data:
+          - {path: food-101, label: food}
+          - {path: ilsvrc-food, label: food}
+          - {path: VOC2012, label: non-food, proposals: 50, weight: 2}
+        optimizer: sgd
+        batch: 50
+        steps: 24000
+        rate: 0.001
+        decay: 0.1
+        decay_every: 6000

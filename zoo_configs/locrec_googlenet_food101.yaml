@@ -1,0 +1,17 @@
+format: 1
+name: locrec_googlenet_food101
+summary: The first paper's pipeline as published, with GoogLeNet naming each box
+architecture: locrec
+input: {size: 448, resize: stretch}
+classes: food101
+members: {localiser: googlenet_gap_food, recogniser: googlenet_food101}
+data: As its members
+terms: Non-commercial research (UEC FOOD, Food-101)
+recipes:
+  shipped:
+    stages:
+      - task: non_food
+        data:
+          - {path: food-101, per_class: 20, weight: 3}
+          - {path: uecfood100, label: fried_rice, weight: 1}  # any dish's name marks a crop as food
+          - {path: nonfood, label: non-food, per_class: 800, proposals: 1}
