@@ -6,7 +6,7 @@ from helpers import tiny_config, write_dishes, write_random
 from hypothesis import settings
 
 from foodzoo.cli import main
-from foodzoo.zoo.config import Input
+from foodzoo.data.input import Input
 
 settings.register_profile("seeded", derandomize=True, max_examples=20, deadline=None, database=None)
 settings.load_profile("seeded")

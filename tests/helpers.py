@@ -7,10 +7,11 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 import foodzoo  # noqa: F401  (readies the process for MXNet)
+from foodzoo.data.input import Input
 from foodzoo.models.base import Graph
 from foodzoo.models.foldable import tensors_of
 from foodzoo.runtime import mx
-from foodzoo.zoo.config import Input, ModelConfig
+from foodzoo.zoo.config import ModelConfig
 from foodzoo.zoo.folders import write_model
 from foodzoo.zoo.parameters import load_into, parameters
 from foodzoo.zoo.registry import build

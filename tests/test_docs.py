@@ -46,7 +46,9 @@ def test_the_python_examples(kitchen, capsys):
         assert capsys.readouterr().out
 
 
-@pytest.mark.parametrize("options", [["--model", "locrec_resnet50_food101"], pytest.param([], marks=pytest.mark.download)])
+@pytest.mark.parametrize(
+    "options", [["--model", "locrec_resnet50_food101"], pytest.param([], marks=pytest.mark.download)]
+)
 def test_the_quickstart(options):
     printed = subprocess.check_output([sys.executable, ROOT / "examples/quickstart.py", *options], text=True)
     assert printed.startswith("<ndarray>: " + ("" if options else "coffee"))

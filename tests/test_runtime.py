@@ -8,7 +8,9 @@ from foodzoo import runtime
 
 
 def test_import_is_quick_and_leaves_mxnet_ready():
-    code = "import sys, os, foodzoo; assert 'mxnet' not in sys.modules; import mxnet; print(os.environ['OMP_NUM_THREADS'])"
+    code = (
+        "import sys, os, foodzoo; assert 'mxnet' not in sys.modules; import mxnet; print(os.environ['OMP_NUM_THREADS'])"
+    )
     assert int(subprocess.check_output([sys.executable, "-c", code])) == runtime.thread_count()
 
 

@@ -92,7 +92,10 @@ def parts(data: Path) -> Iterator[tuple[str, float]]:
     dataset, predictor, rng = read_dataset(data), foodzoo.Predictor("googlenet_gap_food"), np.random.default_rng(0)
     dataset.samples = [Sample(s.path, boxes=[(9, 9, 200, 200)], box_labels=["food"]) for s in dataset.samples[:64]]
     dataset.has_boxes, count = True, len(dataset.samples)
-    outcomes, images = run_model(predictor, dataset), foodzoo.load_batch([s.path for s in dataset.samples], predictor.net)
+    outcomes, images = (
+        run_model(predictor, dataset),
+        foodzoo.load_batch([s.path for s in dataset.samples], predictor.net),
+    )
     maps = mx.nd.array(np.stack([np.asarray(result.heat) for _, result in outcomes.pairs]))
     boxes = mx.nd.sort(mx.nd.random.uniform(0, 224, (count, 400, 4)))
     jobs: dict[str, Callable[[], Any]] = {
@@ -116,12 +119,22 @@ def plot(figures: dict[str, Figures], path: Path) -> None:
 
     axes = Figure((9, 5.5), layout="constrained").subplots()
     for name, own in figures.items():
-        model = {"resnet50": "resnet50_food101", "siglip2": "siglip2_b16_food101"}.get(name.split("_")[0], name.split("+")[0])
+        model = {"resnet50": "resnet50_food101", "siglip2": "siglip2_b16_food101"}.get(
+            name.split("_")[0], name.split("+")[0]
+        )
         is_ours = name.split("+")[0] in get_model_list()
         model = name.split("+")[0] if is_ours else model
         if model in get_model_list() and (top1 := zoo_config(model).scores.get("food-101", {}).get("top1")):
             axes.scatter(own[SMALL], top1, marker="o" if is_ours else "x", color="C0" if is_ours else "C3")
-            axes.annotate(name.removesuffix("_food101").replace("_food101", ""), (own[SMALL], top1), (2, -4), textcoords="offset points", fontsize=7, rotation=-30, va="top")
+            axes.annotate(
+                name.removesuffix("_food101").replace("_food101", ""),
+                (own[SMALL], top1),
+                (2, -4),
+                textcoords="offset points",
+                fontsize=7,
+                rotation=-30,
+                va="top",
+            )
     axes.set(xscale="log", xlabel="photos a second, file to answer (peers are crosses)", ylabel="Food-101 top-1, %")
     axes.margins(0.12)
     axes.grid(alpha=0.3, which="both")
@@ -129,12 +142,27 @@ def plot(figures: dict[str, Figures], path: Path) -> None:
 
 
 def print_tables(figures: dict[str, Figures]) -> None:
-    races = [(a, b, kind, goal, figures[a][kind], figures[b][kind]) for a, b, kind, goal in RACES if {a, b} <= set(figures)]
-    rows = [(f"`{a}`", f"`{b}`", kind, f"{x:.1f}", f"{y:.1f}", f"{x / y:.2f}", goal, "met" if x / y >= goal else "missed") for a, b, kind, goal, x, y in races]
+    races = [
+        (a, b, kind, goal, figures[a][kind], figures[b][kind]) for a, b, kind, goal in RACES if {a, b} <= set(figures)
+    ]
+    rows = [
+        (f"`{a}`", f"`{b}`", kind, f"{x:.1f}", f"{y:.1f}", f"{x / y:.2f}", goal, "met" if x / y >= goal else "missed")
+        for a, b, kind, goal, x, y in races
+    ]
     print(markdown(("Ours", "Against", "Photos", "Ours/s", "Theirs/s", "Ratio", "Goal", ""), rows), end="\n\n")
-    columns = {SMALL: f"{SMALL}/s", LARGE: f"{LARGE}/s", HEIC: f"{HEIC}/s", "first_answer": "First answer, s", "peak_mb": "Peak MB"}
+    columns = {
+        SMALL: f"{SMALL}/s",
+        LARGE: f"{LARGE}/s",
+        HEIC: f"{HEIC}/s",
+        "first_answer": "First answer, s",
+        "peak_mb": "Peak MB",
+    }
     columns |= {"cli_one": "Command, one photo, s", "cli_many": "Command, photos/s"}
-    table = [(f"`{name}`", *(f"{own[key]:.{0 if key == 'peak_mb' else 1}f}" if key in own else "" for key in columns)) for name, own in figures.items() if "cli_one" in own]
+    table = [
+        (f"`{name}`", *(f"{own[key]:.{0 if key == 'peak_mb' else 1}f}" if key in own else "" for key in columns))
+        for name, own in figures.items()
+        if "cli_one" in own
+    ]
     print(markdown(("Model", *columns.values()), table), end="\n\n")
 
 
@@ -147,6 +175,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=60, help="for each rate; a run ends sooner at 1,000 photos")
     parser.add_argument("--memory", metavar="MODEL", help="compare this model's peak over 1,000 and 10,000 photos")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="accuracy against photos a second")
+    parser.add_argument("--record", action="store_true", help="write each model's speed into its YAML")
     args = parser.parse_args()
     figures: dict[str, Figures] = {}
     with tempfile.TemporaryDirectory() as work:
@@ -160,13 +189,20 @@ def main() -> None:
                     python, script = (sys.executable, "run_ours.py") if "+" in rival else (args.peers, "run_peer.py")
                     figures[rival] = contend(python, script, rival, args.seconds, [sets[kind]])
         print_tables(figures)
-        for label, arguments in (("import mxnet", ("-c", "import foodzoo, mxnet")), ("foodzoo list", ("-m", "foodzoo", "list"))):
+        for label, arguments in (
+            ("import mxnet", ("-c", "import foodzoo, mxnet")),
+            ("foodzoo list", ("-m", "foodzoo", "list")),
+        ):
             print(f"`{label}`: {timed(sys.executable, *arguments)[0]:.2f} s")
         for count in (1000, 10000) if args.memory else ():
             folder = linked(Path(work, str(count)), small, count)
             peak = timed(sys.executable, "-m", "foodzoo", "predict", folder, "--json", "--model", args.memory)[1]
             print(f"`{args.memory}` over {count} photos: {peak:.0f} MB at the peak")
     print("\n" + markdown(("Part", "ms a photo"), ((name, f"{cost:.2f}") for name, cost in parts(args.data))))
+    for name in args.models if args.record else ():
+        from foodzoo.training.ship import set_section
+
+        set_section(zoo_config(name), "speed", round(figures[name][SMALL]))
     if args.plot:
         plot(figures, args.plot)
 

@@ -19,3 +19,5 @@ recipes:
 weights:
 - {backbone: dinov2_s14}
 - {file: dinov2_s14_food101-cb0e20b92804.safetensors, sha256: cb0e20b928040ccb7e3d4b614f19e38396815039143f0aeab4e8000c037cf4c3}
+int8:
+  keep_float: [contract]

@@ -53,6 +53,12 @@ recipes:
         rate: 0.004
         weight_decay: 0.05
       - {task: dish_names, data: *sets, cache: 9000, teacher: siglip2_b16_food101}
+  # A trial of the boxes alone. It keeps the shipped names and food decision, and starts the box head anew.
+  without_trays:
+    parent: dishnet
+    reset: finder
+    stages:
+      - {task: boxes, data: *sets, cache: 9000, steps: 700, rate: 0.004, weight_decay: 0.05, settings: {without: canteen-trays}}
   own:
     parent: dishnet
     classes_from_data: [food]
@@ -60,3 +66,8 @@ recipes:
     stages:
       - {task: boxes, cache: 1500, steps: 400, rate: 0.001, weight_decay: 0.05}
       - {task: dish_names, cache: 1500}
+weights:
+- {backbone: dinov2_s14}
+- {file: dishnet-f6c8af010822.safetensors, sha256: f6c8af0108225af5536d31a575fb4cf8d068a9eb4ee91c3cc1063084603c5ee8}
+int8:
+  keep_float: ['s\.[0-3]\.mlp.contract', s\.0\.mlp]

@@ -9,7 +9,7 @@ terms: Research (Food-101)
 recipes:
   shipped:
     stages:
-      - {task: classify, data: [{path: food-101-64px}], size: 64, min_crop: 0.6, jitter: 0, batch: 192, steps: 1500, rate: 0.004, weight_decay: 0.05}
+      - {task: classify, data: [{path: food-101-64px}], size: 64, min_crop: 0.6, jitter: 0, batch: 192, steps: 700, rate: 0.004, weight_decay: 0.05}
       - task: classify
         teacher: siglip2_b16_food101
         data:
@@ -20,7 +20,7 @@ recipes:
         min_crop: 0.5
         jitter: 0.1
         batch: 96
-        steps: 400
+        steps: 220
         rate: 0.002
         weight_decay: 0.05
       - task: classify
@@ -31,7 +31,7 @@ recipes:
         min_crop: 0.5
         jitter: 0.1
         batch: 48
-        steps: 150
+        steps: 70
         rate: 0.0007
         weight_decay: 0.05
       - {task: temperature, data: [{path: food-101}]}
@@ -49,3 +49,5 @@ recipes:
     parent: googlenet_food101
     stages:
       - {task: svm, data: [{path: food-101, per_class: 80}]}
+weights:
+- {file: googlenet_food101-45177d430c59.safetensors, sha256: 45177d430c5918c06c41fcac90a2e0aff5eed76383aea2a78090eb55790ecf83}

@@ -5,7 +5,7 @@ architecture: googlenet_gap
 input: {size: 224, resize: stretch, equalize: true}
 classes: [non-food, food]
 options:
-  boxes: {threshold: 0.4, min_size: 0.02, expansion: 0.2}
+  boxes: {threshold: 0.4, min_size: 0.02, expansion: 0.4}
 data: >-
   From scratch: Food-101 and its boxes, UEC FOOD 100, Indian Food Images, Asian close-ups, canteen trays, ECUSTFD and
   non-food photos. Missing boxes are model-labelled by dishnet
@@ -22,16 +22,25 @@ recipes:
           - {path: boxes/canteen-trays, weight: 0.4, complete: true}
           - {path: boxes/uec-stretched, weight: 1.3}
           - {path: boxes/fruit-on-table, weight: 0.2, complete: true}
-          - {path: food-101, weight: 1.4, per_class: 80}
+          - {path: food-101, weight: 1.4, per_class: 40}
           - {path: indian, weight: 0.4}
           - {path: nonfood, weight: 4, label: non-food}
         size: 128
         batch: 64
-        steps: 450
+        steps: 420
         rate: 0.002
         weight_decay: 0.05
         settings: {map_weight: 1}
-      - {task: activation, teacher: dishnet, data: *sets, batch: 32, steps: 380, rate: 0.001, weight_decay: 0.05, settings: {map_weight: 1.5}}
+      - {task: activation, teacher: dishnet, data: *sets, batch: 32, steps: 300, rate: 0.001, weight_decay: 0.05, settings: {map_weight: 1.5}}
+      - task: food_decision
+        data:
+          - {path: food-101, per_class: 35, weight: 2}
+          - {path: uecfood100}
+          - {path: boxes/canteen-trays, weight: 0.3}
+          - {path: boxes/fruit-on-table, weight: 0.3}
+          - {path: indian, per_class: 5, weight: 0.4}
+          - {path: nonfood, weight: 4, label: non-food}
+        cache: 1500
   paper:
     imagenet: googlenet
     input: {equalize: false}
@@ -47,3 +56,7 @@ recipes:
         rate: 0.001
         decay: 0.1
         decay_every: 6000
+weights:
+- {file: googlenet_gap_food-71bd310399e5.safetensors, sha256: 71bd310399e5ce706753236443a677a973cc708f5556f56c152e43556950defd}
+int8:
+  keep_float: []

@@ -11,6 +11,7 @@ recipes:
     backbone: resnet50_a1
     standalone: true
     stages:
+      - {task: balance, data: [{path: food-101, per_class: 1}]}
       - task: head
         teacher: siglip2_b16_food101
         data: &sets
@@ -31,3 +32,5 @@ recipes:
     stages:
       - {task: classify, optimizer: sgd, batch: 32, epochs: 20, rate: 0.001, weight_decay: 0.0005, decay: 1, decay_every: 1, balance: 0}
       - {task: temperature}
+weights:
+- {file: resnet50_food101-2fd1ede0fc22.safetensors, sha256: 2fd1ede0fc22398fca7dcfb21715b4b774b10ea3f24662efe672fe758c8f8166}

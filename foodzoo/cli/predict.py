@@ -32,7 +32,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def _csv_rows(result: "Result") -> list[tuple[object, ...]]:
     start, no_box = (result.source, {True: "true", False: "false", None: ""}[result.is_food]), ("",) * 4
-    rows = [(*start, "top", guess["label"], guess["score"], *no_box, "") for guess in result.top]
+    rows: list[tuple[object, ...]] = [
+        (*start, "top", guess["label"], guess["score"], *no_box, "") for guess in result.top
+    ]
     rows += [(*start, b["kind"], b["label"], b["score"], *b["xyxy"], "") for b in result.to_dict().get("boxes", [])]
     return rows or [(*start, "", "", "", *no_box, result.error or "")]
 

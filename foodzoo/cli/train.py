@@ -29,8 +29,8 @@ def run(args: Namespace) -> int:
     config = load_config(args.model)
     recipe = read_recipe(config, args.recipe)
     if args.parent:
-        start = "imagenet" if args.parent.endswith(".params") else "parent"
-        recipe = replace(recipe, **{"backbone": None, "parent": None, "imagenet": None, start: args.parent})
+        imagenet, parent = (args.parent, None) if args.parent.endswith(".params") else (None, args.parent)
+        recipe = replace(recipe, backbone=None, parent=parent, imagenet=imagenet, shares_body=False)
     job = Job(args.data, args.out / WORK, runtime.contexts(args.device), args.root, args.engine, cache=args.cache)
     if args.minutes is not None:
         job.deadline = time.monotonic() + 60 * args.minutes

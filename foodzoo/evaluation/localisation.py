@@ -104,7 +104,7 @@ def grid_search(outcomes: Outcomes) -> list[dict[str, float]]:
         raise UsageError("the grid search needs a model with an activation map, and data with boxes")
     unit = [np.reshape(s.boxes, (-1, 4)) / ([r.width, r.height] * 2) for s, r in outcomes.pairs]
     truth = [_stacked([[0] * len(boxes) for boxes in unit]), _stacked(unit, 4)]
-    maps = mx.nd.array(np.stack([result.heat * bool(result.is_food) for _, result in outcomes.pairs]))  # type: ignore[operator]
+    maps = mx.nd.array(np.stack([np.asarray(result.heat) * bool(result.is_food) for _, result in outcomes.pairs]))
     rows = []
     for threshold, min_size in product(THRESHOLDS, MIN_SIZES):
         scores, boxes = boxes_from_map(mx.nd, maps, 1, threshold, min_size, 0, GoogLeNetGAP.max_boxes)

@@ -95,7 +95,7 @@ def read_results(path: Path, dataset: Dataset) -> Outcomes:
         raise UsageError(f"{path} has no box for a photo of {dataset.name}, or that set has no boxes")
     pairs = []
     for sample, rows in zip(samples, found, strict=True):
-        table, count = np.float32(rows).reshape(-1, 5), len(rows)
+        table, count = np.array(rows, np.float32).reshape(-1, 5), len(rows)
         result = Result(str(sample.path), xyxy=table[:, :4], confidence=table[:, 4], class_id=np.zeros(count, int))
         result.kinds, result.guesses = ["food"] * count, [[Guess(label="", score=1.0)]] * count
         pairs.append((sample, result))

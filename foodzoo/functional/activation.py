@@ -8,10 +8,8 @@ from foodzoo.runtime import Ops, Tensor
 
 def activation_map(F: Ops, features: Tensor, weights: Tensor) -> Tensor:
     """Equation 1, FAM(x, y) = sum over k of w_k f_k(x, y). (N, K, H, W), (K,) -> (N, H, W)."""
-    return F.reshape(
-        F.Convolution(features, F.reshape(weights, (1, -1, 1, 1)), no_bias=True, kernel=(1, 1), num_filter=1),
-        (0, -3, 0),
-    )
+    weighted_sum = F.Convolution(features, F.reshape(weights, (1, -1, 1, 1)), no_bias=True, kernel=(1, 1), num_filter=1)
+    return F.squeeze(weighted_sum, axis=1)
 
 
 def _slots(F: Ops, keys: Tensor, cells: int) -> Tensor:

@@ -47,7 +47,9 @@ class Engine:
         key = (member, images.context)
         if key not in self._runners:
             self._runners[key] = self.compile(member, images)
-        parts = [images] if self.on_gpu or self.splits_batches else [images[row : row + 1] for row in range(len(images))]
+        parts = (
+            [images] if self.on_gpu or self.splits_batches else [images[row : row + 1] for row in range(len(images))]
+        )
         results = [self._runners[key](part.astype("float32", copy=False)) for part in parts]
         outputs = [mx.nd.concat(*column, dim=0) for column in zip(*results, strict=True)]
         return outputs if len(outputs) > 1 else outputs[0]
@@ -71,7 +73,9 @@ class MXNetEngine(Engine):
         parts = int8.calibrated_parts(member) if "int8" in self.precisions and self.precision != "float32" else []
         parts = [part for part in parts if self.precision == "int8" or part.config.int8.get("default")]
         self.used.add("int8" if parts else "float32")
-        graph = trace(member, {part.body: int8.quantized_body(part, f"int8_{n}.") for n, part in enumerate(parts)})
+        graph = trace(
+            member, {int8.quantized_part(part): int8.quantized_body(part, f"int8_{n}.") for n, part in enumerate(parts)}
+        )
         return Traced(graph.symbol.get_backend_symbol("MKLDNN"), graph.params).compiled(images.context)
 
 
@@ -155,7 +159,7 @@ class OpenVinoEngine(OnnxEngine):
         for node in graph.get_ops():
             if not node.friendly_name.startswith(ROUNDED):
                 node.get_rt_info()["precise_0"] = ""
-        settings = {"INFERENCE_NUM_THREADS": runtime.thread_count(), "ENABLE_CPU_PINNING": False}
+        settings: dict[str, Any] = {"INFERENCE_NUM_THREADS": runtime.thread_count(), "ENABLE_CPU_PINNING": False}
         # One photo for each core at a time is half as quick again as all cores on one photo.
         settings["NUM_STREAMS"] = min(runtime.thread_count(), self.batch)
         if self.precision == "float32":

@@ -30,7 +30,7 @@ def _test_pictures(size: int) -> np.ndarray:
     """Three pictures of coloured blobs, so that a batch size other than the traced one is tried."""
     rng = np.random.default_rng(0)
     seeds = [Image.fromarray(rng.integers(0, 256, (side, side, 3), dtype=np.uint8)) for side in (4, 9, 30)]
-    return np.float32([seed.resize((size, size), Image.Resampling.BICUBIC) for seed in seeds])
+    return np.array([seed.resize((size, size), Image.Resampling.BICUBIC) for seed in seeds], np.float32)
 
 
 def _require_agreement(graph: Traced, pictures: np.ndarray, outputs: Sequence[np.ndarray]) -> None:

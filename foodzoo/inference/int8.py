@@ -4,15 +4,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from foodzoo.errors import UsageError
 from foodzoo.inference.graphs import INPUT, Traced, renamed, trace_for_rounding
 from foodzoo.models.base import Graph
 from foodzoo.runtime import Tensor, mx
 
 BACKEND = "MKLDNN_QUANTIZE"
-SAMPLED_VALUES = 50_000
 
 
 def calibrated_parts(block: Any) -> list[Any]:
@@ -22,13 +19,18 @@ def calibrated_parts(block: Any) -> list[Any]:
     return found
 
 
+def quantized_part(net: Any) -> Any:
+    """Of a transformer's body only the encoder, which is nearly all of its work."""
+    return net.body._children.get("encoder", net.body)
+
+
 def _plan(net: Any, keep_float: Sequence[str]) -> tuple[Traced, Any, list[str]]:
     """-> (the fused float body, its quantised symbol, the tensors of the former that need a range)."""
-    body = trace_for_rounding(net.body)
+    body = trace_for_rounding(quantized_part(net))
     body.symbol = renamed(body.symbol.get_backend_symbol(BACKEND), {})
     nodes = [node for node in body.symbol.get_internals() if node.name not in body.params]
     excluded = [node.name for node in nodes if any(re.search(pattern, node.name) for pattern in keep_float)]
-    excluded += [node.name for node in nodes if node.attr("dim") == "0"]  # MXNet would skip these too, noisily
+    excluded += [node.name for node in nodes if node.attr("global_pool") == "True"]  # means are far below the peak
     symbol, needed = mx.contrib.quantization._quantize_symbol(
         body.symbol,
         mx.cpu(),
@@ -56,33 +58,18 @@ def quantized_body(net: Any, prefix: str) -> Traced:
     return Traced(renamed(symbol, names, prefix), {names[name]: value for name, value in params.items()})
 
 
-def _best_limit(values: np.ndarray, peak: float) -> float:
-    """The clipping limit with the least squared error. The peak itself wastes the levels on outliers."""
-    levels = 127 if values.min() < 0 else 255
-    limits = max(peak, 1e-6) * np.geomspace(1, 0.05, 24)
-    steps = (limits / levels).astype(np.float32)
-    errors = [np.square(np.rint(values / step).clip(-levels, levels) * step - values).sum() for step in steps]
-    return float(limits[np.argmin(errors)])
-
-
-def calibrate(net: Any, batches: Iterable[Tensor], keep_float: Sequence[str], clip: bool) -> dict[str, list[float]]:
+def calibrate(net: Any, batches: Iterable[Tensor], keep_float: Sequence[str]) -> dict[str, list[float]]:
     """The range of each quantised tensor of `net.body`, over same-sized batches of photos."""
     body, _, needed = _plan(net, keep_float)
     internals = body.symbol.get_internals()
     probe = Traced(mx.sym.Group([internals[name] for name in needed if name != INPUT]), body.params).compiled(mx.cpu())
     names = [INPUT, *(name for name in needed if name != INPUT)]
-    preprocess, rng = Graph(net.preprocess), np.random.default_rng(0)
-    samples: dict[str, list[np.ndarray]] = {name: [] for name in names}
-    peaks = dict.fromkeys(names, 0.0)
+    preprocess = Graph(net.preprocess)
+    lows, highs = dict.fromkeys(names, 0.0), dict.fromkeys(names, 0.0)
     for batch in batches:
         x = preprocess(batch)
+        x = x if quantized_part(net) is net.body else net.body["embed"](x)
         for name, output in zip(names, [x, *probe(x)], strict=True):
-            values = output.asnumpy().ravel()
-            samples[name].append(values[rng.integers(len(values), size=SAMPLED_VALUES)])
-            peaks[name] = max(peaks[name], float(np.abs(values).max()))
-    ranges = {}
-    for name in needed:
-        values = np.concatenate(samples[name])
-        limit = float(f"{_best_limit(values, peaks[name]) if clip else peaks[name]:.4g}")
-        ranges[name] = [-limit if values.min() < 0 else 0.0, limit]
-    return ranges
+            values = output.asnumpy()
+            lows[name], highs[name] = min(lows[name], float(values.min())), max(highs[name], float(values.max()))
+    return {name: [float(f"{limit:.4g}") for limit in (lows[name], highs[name])] for name in needed}

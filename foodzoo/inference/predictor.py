@@ -12,6 +12,7 @@ import numpy as np
 
 from foodzoo.data.dataset import Sample
 from foodzoo.data.folders import expand
+from foodzoo.data.input import Input
 from foodzoo.data.photos import Source, describe, fit, load_photo
 from foodzoo.errors import PhotoError, UsageError
 from foodzoo.inference.engines import make_engine
@@ -19,7 +20,7 @@ from foodzoo.inference.results import Reader, Result
 from foodzoo.models.base import Model, Skipping
 from foodzoo.parallel import ahead, batched, progress
 from foodzoo.runtime import Tensor, mx
-from foodzoo.zoo.config import DEFAULT_MODEL, Input
+from foodzoo.zoo.config import DEFAULT_MODEL
 from foodzoo.zoo.registry import get_model
 
 Photos = Source | Iterable[Source]

@@ -10,6 +10,8 @@ import numpy as np
 from foodzoo.data.labels import NON_FOOD
 
 ALTERNATIVES = 3
+#: A name with a lower probability is unsure.
+SURE = 0.5
 
 
 class Guess(TypedDict):
@@ -93,7 +95,7 @@ class Reader:
 
     def _add_boxes(self, result: Result, scores: np.ndarray, boxes: np.ndarray, names: np.ndarray) -> None:
         kept = [row for row in np.argsort(-scores, kind="stable") if scores[row] >= self.threshold]
-        scale = np.float32([result.width, result.height] * 2)
+        scale = np.array([result.width, result.height] * 2, np.float32)
         result.xyxy, result.confidence = (boxes[kept] / self.size).clip(0, 1) * scale, scores[kept]
         result.class_id = names[kept].argmax(axis=1)
         result.kinds = ["tableware" if self.is_tableware[index] else "food" for index in result.class_id]
@@ -101,7 +103,10 @@ class Reader:
         if self.top_is_a_box and kept:
             # Larger counts for more, so a sure side salad doesn't name the meal.
             standing = np.prod(boxes[kept, 2:] - boxes[kept, :2], axis=1) * scores[kept] * self.is_dish[result.class_id]
-            result.probabilities = names[kept[standing.argmax()]] * standing.any()
+            if standing.any():
+                result.probabilities = names[kept[standing.argmax()]]
+            elif (result.probabilities * self.is_dish).max() < SURE:  # only tableware, and no dish that it missed
+                result.probabilities = np.zeros_like(result.probabilities)
 
     def fill(self, result: Result, found: dict[str, np.ndarray]) -> Result:
         result.probabilities, result.heat = found["names"], found.get("heat")

@@ -3,26 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, TypeAlias
 
 from foodzoo import functional
+from foodzoo.data.input import Input
 from foodzoo.errors import UsageError
 from foodzoo.functional.boxes import padded
 from foodzoo.runtime import Ops, Tensor, mx
 
 nn = mx.gluon.nn
-HybridBlock = mx.gluon.HybridBlock
-
-
-class InputSpec(Protocol):
-    """The `input` section of a model's config."""
-
-    size: int
-    resize: str
-    crop: float
-    equalize: bool
-    mean: Sequence[float]
-    std: Sequence[float]
+HybridBlock: TypeAlias = mx.gluon.HybridBlock  # type: ignore[name-defined]
 
 
 @dataclass
@@ -89,7 +79,7 @@ class Model:
     """The face of every zoo model, mixed into a Gluon block."""
 
     classes: list[str]
-    input: InputSpec
+    input: Input
     config: Any  # set by the registry
     #: A box counts when its score reaches this. None for models without boxes.
     threshold: float | None = None
@@ -188,7 +178,7 @@ class Body(NamedTuple):
 class Classifier(HybridModel):
     """Photos -> (N, classes) logits: a body and one dense layer."""
 
-    def __init__(self, classes: Sequence[str], input: InputSpec, body: Body) -> None:
+    def __init__(self, classes: Sequence[str], input: Input, body: Body) -> None:
         super().__init__()
         self.classes, self.input = list(classes), input
         self.body, self.width = body

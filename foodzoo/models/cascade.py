@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
+from foodzoo.data.input import Input
 from foodzoo.errors import UsageError
-from foodzoo.models.base import Classifier, Findings, InputSpec, RoutedModel, Run
+from foodzoo.models.base import Classifier, Findings, RoutedModel, Run
 from foodzoo.runtime import Ops, Tensor, mx
 
 
 class Cascade(RoutedModel):
     """Photos -> (N, classes) logits."""
 
-    def __init__(self, classes: Sequence[str], input: InputSpec, small: Classifier, large: Classifier) -> None:
+    def __init__(self, classes: Sequence[str], input: Input, small: Classifier, large: Classifier) -> None:
         super().__init__()
         if not small.classes == large.classes == list(classes):
             raise UsageError("a cascade and its members need the same classes, in the same order")

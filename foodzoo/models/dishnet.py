@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from foodzoo import functional
+from foodzoo.data.input import Input
 from foodzoo.data.labels import FOOD
 from foodzoo.errors import UsageError
 from foodzoo.functional.boxes import padded
-from foodzoo.models.base import Findings, Graph, HybridBlock, HybridModel, InputSpec, Run, Stages, detections, nn
+from foodzoo.models.base import Findings, Graph, HybridBlock, HybridModel, Run, Stages, detections, nn
 from foodzoo.models.transformers import dinov2_tokens, unit_length
 from foodzoo.runtime import Ops, Tensor, mx
 
@@ -51,7 +52,7 @@ class DishNet(HybridModel):
     def __init__(
         self,
         classes: Sequence[str],
-        input: InputSpec,
+        input: Input,
         tableware: Sequence[str] = (),
         threshold: float = 0.4,
         max_inside: float = 0.8,
@@ -75,7 +76,7 @@ class DishNet(HybridModel):
         self.output = nn.Dense(len(classes), in_units=2 * width, flatten=False)
         self.is_food = nn.Dense(2, in_units=2 * width)
         # All of the model as one graph, for the engines. Kept off Gluon's list of children, which has no loops.
-        vars(self)["whole"] = Graph(lambda F, images: self.look(F, images), self)
+        object.__setattr__(self, "whole", Graph(lambda F, images: self.look(F, images), self))
 
     def _places(self, F: Ops, patches: Tensor) -> Tensor:
         """(1, P, 2): the x and y of each cell's middle, from 0 to 1."""

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from foodzoo.data.input import Input
 from foodzoo.errors import UsageError
-from foodzoo.models.base import Classifier, HybridModel, InputSpec, nn
+from foodzoo.models.base import Classifier, HybridModel, nn
 from foodzoo.runtime import Ops, Tensor, mx
 
 
@@ -23,7 +24,7 @@ def fused(F: Ops, logits: Sequence[Tensor], shares: Tensor) -> Tensor:
 class Ensemble(HybridModel):
     """Photos -> (N, classes) logits."""
 
-    def __init__(self, classes: Sequence[str], input: InputSpec, **members: Classifier) -> None:
+    def __init__(self, classes: Sequence[str], input: Input, **members: Classifier) -> None:
         super().__init__()
         if any(member.input != input or member.classes != list(classes) for member in members.values()):
             raise UsageError("an ensemble and its members need the same input and classes")

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from foodzoo import functional
+from foodzoo.data.input import Input
 from foodzoo.data.labels import FOOD
 from foodzoo.errors import UsageError
 from foodzoo.functional.boxes import padded
-from foodzoo.models.base import Findings, HybridBlock, HybridModel, InputSpec, Run, Stages, nn
+from foodzoo.models.base import Findings, HybridBlock, HybridModel, Run, Stages, nn
 from foodzoo.models.convnets import GOOGLENET_TO_14X14, googlenet_stages
 from foodzoo.models.foldable import NormedConv
 from foodzoo.runtime import Ops, Tensor
@@ -36,7 +37,7 @@ class GoogLeNetGAP(HybridModel):
     max_boxes = 6
 
     def __init__(
-        self, classes: Sequence[str], input: InputSpec, boxes: dict[str, Any] | None = None, training_rank: int = 0
+        self, classes: Sequence[str], input: Input, boxes: dict[str, Any] | None = None, training_rank: int = 0
     ) -> None:
         super().__init__()
         if len(classes) != 2 or classes[1] != FOOD:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from foodzoo import functional
+from foodzoo.data.input import Input
 from foodzoo.data.labels import NON_FOOD, TABLEWARE, label_key
 from foodzoo.errors import UsageError
 from foodzoo.functional.boxes import padded
-from foodzoo.models.base import Findings, HybridModel, InputSpec, RoutedModel, Run, detections, nn, run_all
+from foodzoo.models.base import Findings, HybridModel, RoutedModel, Run, detections, nn, run_all
 from foodzoo.runtime import Ops, Tensor, mx
 
 
@@ -49,7 +50,7 @@ class LocaliseAndRecognise(HybridModel):
 
     threshold = 0.0
 
-    def __init__(self, classes: Sequence[str], input: InputSpec, localiser: Any, recogniser: Any) -> None:
+    def __init__(self, classes: Sequence[str], input: Input, localiser: Any, recogniser: Any) -> None:
         super().__init__()
         self.input, self.localiser, self.recogniser = input, localiser, recogniser
         # A recogniser from the end of the fine-tuning chain has the extra class already.
@@ -60,7 +61,7 @@ class LocaliseAndRecognise(HybridModel):
         if not has_extra_class:
             self.non_food = nn.Dense(1, in_units=recogniser.width)
         # Kept off Gluon's list of children, so that each parameter has one name.
-        vars(self)["namer"] = recogniser if has_extra_class else _WithNonFood(recogniser, self.non_food)
+        object.__setattr__(self, "namer", recogniser if has_extra_class else _WithNonFood(recogniser, self.non_food))
 
     def analyse(self, F: Ops, images: Tensor, run: Run) -> Findings:
         found = _find(F, self.localiser, images, self.input.size, run)
@@ -86,7 +87,7 @@ class NamedDishes(RoutedModel):
 
     top_is_a_box = True
 
-    def __init__(self, classes: Sequence[str], input: InputSpec, finder: Any, namer: Any) -> None:
+    def __init__(self, classes: Sequence[str], input: Input, finder: Any, namer: Any) -> None:
         super().__init__()
         if namer.threshold is not None or isinstance(namer, RoutedModel):
             raise UsageError("only a plain classifier can name dishnet's boxes")

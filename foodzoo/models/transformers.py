@@ -8,11 +8,11 @@ from foodzoo.runtime import Ops, Tensor, mx
 HEAD_WIDTH = 64
 
 
-def _dense(units: int, in_units: int) -> nn.Dense:
+def _dense(units: int, in_units: int) -> HybridBlock:
     return nn.Dense(units, in_units=in_units, flatten=False)
 
 
-def _norm(width: int) -> nn.LayerNorm:
+def _norm(width: int) -> HybridBlock:
     return nn.LayerNorm(epsilon=1e-6, in_channels=width)
 
 

@@ -10,13 +10,12 @@ from pathlib import Path
 from foodzoo.data.labels import FOOD
 from foodzoo.errors import PhotoError
 from foodzoo.files import replacing
-from foodzoo.inference.results import Guess, Result
+from foodzoo.inference.results import SURE, Guess, Result
 from foodzoo.parallel import ahead
 from foodzoo.report.drawing import data_url, draw
 from foodzoo.report.pages import write_page
 from foodzoo.report.tables import write_csv
 
-SURE = 0.5
 COLUMNS = ("date", "start", "end", "meal", "dish", "sure", "score", "photos", "best_photo")
 
 

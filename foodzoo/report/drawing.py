@@ -47,7 +47,7 @@ def draw(source: Source, result: Result, longest: int = 1600, true_boxes: Sequen
         max(2, max(image.size) // 300),
     )
     for box, kind in [*((box, "true") for box in true_boxes), *zip(result.xyxy, result.kinds, strict=True)]:
-        ImageDraw.Draw(image).rectangle((box * scale).tolist(), outline=COLOURS[kind], width=line)
+        ImageDraw.Draw(image).rectangle((scale * box).tolist(), outline=COLOURS[kind], width=line)
     for box, label, score, kind in zip(result.xyxy, result.labels, result.confidence, result.kinds, strict=True):
         _tag(image, box * scale, f"{label} {score:.2f}", COLOURS[kind])
     if not len(result.xyxy):

@@ -25,7 +25,7 @@ def _overview() -> str:
     rows = []
     for config in _measured():
         first, boxes = next(iter(config.scores.values())), config.scores.get("uecfood100", {})
-        figures = _figure(first, "top1"), _figure(boxes, "box_recall"), first["photos_per_second"]
+        figures = _figure(first, "top1"), _figure(boxes, "box_recall"), config.speed or ""
         rows.append((f"`{config.name}`", config.summary, *figures, download_note(config), config.terms))
     return markdown(("Model", "Pick it for", "Top-1", "UEC box recall", "Photos/s", "Download", "Terms"), rows)
 
@@ -33,7 +33,13 @@ def _overview() -> str:
 def _scores(columns: dict[str, str]) -> str:
     sets = [(config, data, scores) for config in _measured() for data, scores in config.scores.items()]
     rows = [
-        (f"`{config.name}`", data, scores["photos"], *(_figure(scores, key) for key in columns), scores["ran_as"].split()[1])
+        (
+            f"`{config.name}`",
+            data,
+            scores["photos"],
+            *(_figure(scores, key) for key in columns),
+            scores["ran_as"].split()[1],
+        )
         for config, data, scores in sets
         if next(iter(columns)) in scores
     ]
@@ -42,7 +48,12 @@ def _scores(columns: dict[str, str]) -> str:
 
 def _int8() -> str:
     rows = [
-        (f"`{config.name}`", what.replace("_", " "), *(f"{v:.2f}" for v in pair), "int8" if config.int8["default"] else "float32")
+        (
+            f"`{config.name}`",
+            what.replace("_", " "),
+            *(f"{v:.2f}" for v in pair),
+            "int8" if config.int8["default"] else "float32",
+        )
         for config in _measured()
         for what, pair in config.int8.get("float32_and_int8", {}).items()
     ]
@@ -51,8 +62,17 @@ def _int8() -> str:
 
 TABLES = {
     "overview": _overview,
-    "names": lambda: _scores({"top1": "Top-1", "top5": "Top-5", "top10": "Top-10", "calibration_error": "ECE", "handed_on": "Handed on"}),
-    "boxes": lambda: _scores({"box_precision": "Precision", "box_recall": "Recall", "box_accuracy": "Accuracy", "named_accuracy": "With the name"}),
+    "names": lambda: _scores(
+        {"top1": "Top-1", "top5": "Top-5", "top10": "Top-10", "calibration_error": "ECE", "handed_on": "Handed on"}
+    ),
+    "boxes": lambda: _scores(
+        {
+            "box_precision": "Precision",
+            "box_recall": "Recall",
+            "box_accuracy": "Accuracy",
+            "named_accuracy": "With the name",
+        }
+    ),
     "food": lambda: _scores({"food_or_not": "Balanced accuracy"}),
     "int8": _int8,
     "data": lambda: markdown(("Model", "Data that its weights saw"), ((f"`{c.name}`", c.data) for c in _measured())),

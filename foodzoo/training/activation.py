@@ -1,14 +1,17 @@
-"""The `activation` task: train the localiser to say whether there is food, and its map to say where."""
+"""The localiser's tasks: train it to say whether there is food, and its map to say where."""
 
 from typing import Any
 
 import numpy as np
 
+from foodzoo.data.dataset import Sample
 from foodzoo.data.photos import load_photo
-from foodzoo.models.base import Graph
+from foodzoo.models.base import Graph, Stages, nn
 from foodzoo.runtime import Ops, Tensor, mx
+from foodzoo.training import features
 from foodzoo.training.classify import cross_entropy, freeze
 from foodzoo.training.dishes import distances, over_tokens, photo_tokens
+from foodzoo.training.linear import Dense, Labelled, balanced, best_dense
 from foodzoo.training.loop import run_stage
 from foodzoo.training.recipe import Job, Stage
 from foodzoo.training.scenes import Scene, Scenes
@@ -45,7 +48,7 @@ def map_target(scene: Scene, grid: int) -> np.ndarray:
     """(2, grid, grid): the wanted map, and where it is known."""
     away = distances(scene.unit_boxes(), grid).min(axis=1, initial=9)
     known = scene.known_cells(grid)[:, DISH] | (away < 1)
-    return np.float32([PEAK * np.clip(1.2 - 1.5 * away**2, -0.15, 1), known]).reshape(2, grid, grid)
+    return np.array([PEAK * np.clip(1.2 - 1.5 * away**2, -0.15, 1), known], np.float32).reshape(2, grid, grid)
 
 
 def activation(job: Job, stage: Stage, net: Any) -> None:
@@ -59,7 +62,7 @@ def activation(job: Job, stage: Stage, net: Any) -> None:
         drawn = [scenes.draw(rng) for _ in range(stage.batch)]
         labels = np.eye(2, dtype=np.float32)[[int(scene.is_food) for scene in drawn]]
         return (
-            np.stack([scene.image for scene in drawn]),
+            np.stack([np.asarray(scene.image) for scene in drawn]),
             labels,
             np.stack([map_target(s, size // STRIDE) for s in drawn]),
         )
@@ -71,3 +74,23 @@ def activation(job: Job, stage: Stage, net: Any) -> None:
         return cross_entropy(F, logits, labels) + stage.settings.get("map_weight", 0.0) * mapping
 
     run_stage(job, stage, Graph(loss, net), batches, len(sources))
+
+
+def food_decision(job: Job, stage: Stage, net: Any) -> None:
+    """Refit only the non-food row, on whole photos and `cache` scenes. The food row, and so the map, stay."""
+    pooled = features.front(net, Stages(body=net.body, average=nn.GlobalAvgPool2D(), flatten=nn.Flatten()))
+
+    def examples(split: str, scene_count: int) -> Labelled:
+        sources = read_sources(job, stage, split)
+        maker = Scenes(sources, net.input.size, whole_photos=True)
+        scenes = [maker.draw(np.random.default_rng(seed)) for seed in range(scene_count)]
+        found = [
+            features.of_photos(job, pooled, net.input, [Sample(source.path) for source in sources]),
+            features.of_pictures(job, pooled, (np.asarray(scene.image) for scene in scenes), scene_count),
+        ]
+        return balanced(np.concatenate(found), np.array([each.is_food for each in (*sources, *scenes)], int), 2)
+
+    val, old = examples("val", 1), Dense.of(net.output)
+    new = best_dense(examples("train", max(stage.cache, 1)), val, old)
+    Dense(new.weight + old.weight[1] - new.weight[1], new.bias).store_in(net.output)
+    job.record(val_before=val.accuracy(old(val.features)), val_after=val.accuracy(new(val.features)))

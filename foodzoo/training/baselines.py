@@ -22,12 +22,12 @@ def svm(job: Job, stage: Stage, net: Any) -> None:
 
     def fitted(c: float) -> Dense:
         machine = linear_svm(C=c, class_weight="balanced", random_state=0).fit((found - mean) / scale, examples.labels)
-        signs = np.float32([[-1], [1]]) if len(machine.classes_) == 2 else 1  # two classes come as one row
+        signs = np.array([[-1], [1]], np.float32) if len(machine.classes_) == 2 else 1  # two classes come as one row
         layer = Dense(np.zeros((len(net.classes), len(mean)), np.float32), np.full(len(net.classes), -9, np.float32))
         layer.weight[machine.classes_] = signs * machine.coef_ / scale
         layer.bias[machine.classes_] = np.ravel(signs) * machine.intercept_ - layer.weight[machine.classes_] @ mean
         return layer
 
     best = max(map(fitted, (0.1, 0.3, 1.0)), key=lambda layer: val.accuracy(layer(val.features)))
-    best.cooled(val.temperature(best(val.features))).store_in(net.output)
+    val.calibrated(best).store_in(net.output)
     job.record(val_top1=val.accuracy(best(val.features)))

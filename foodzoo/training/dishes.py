@@ -1,29 +1,22 @@
-"""dishnet's two tasks: `boxes` trains the box head, and `dish_names` fits the names and the food decision."""
+"""The `boxes` task: train dishnet's box head on the cached tokens of many scenes."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from foodzoo import functional
 from foodzoo.data.dataset import Sample
-from foodzoo.data.labels import FOOD, label_index, label_key
 from foodzoo.models.base import Graph
 from foodzoo.parallel import ahead
-from foodzoo.runtime import Ops, Tensor, log, mx
+from foodzoo.runtime import Ops, Tensor, mx
 from foodzoo.training import features
-from foodzoo.training.linear import Labelled, fit_dense
 from foodzoo.training.loop import run_stage
 from foodzoo.training.recipe import Job, Stage
 from foodzoo.training.scenes import Scene, Scenes
-from foodzoo.training.sources import DISH, Source, Thing, read_sources
+from foodzoo.training.sources import DISH, Source, read_sources
 
 #: A cell is a centre within this share of the way from its box's middle to its edge.
 CENTRE = 0.55
-#: How much more a box's own tableware label weighs than the teacher's other guesses.
-TABLEWARE_PRIOR = 8
 
 
 def cached_scenes(job: Job, net: Any, sources: list[Source], count: int) -> tuple[list[Scene], np.ndarray]:
@@ -109,9 +102,12 @@ def _product(F: Ops, pairs: Tensor) -> Tensor:
 def boxes(job: Job, stage: Stage, net: Any) -> None:
     scenes, tokens = cached_scenes(job, net, read_sources(job, stage, "train"), stage.cache)
     targets = np.stack([cell_targets(scene, net.grid) for scene in scenes])
+    # To measure how it does on a set that it never saw, `without` drops every scene with a pixel of that set.
+    unseen = stage.settings.get("without")
+    usable = [n for n, scene in enumerate(scenes) if not any(unseen in photo.parts for photo in scene.photos)]
 
     def batches(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        rows = rng.integers(len(scenes), size=stage.batch)
+        rows = np.take(usable, rng.integers(len(usable), size=stage.batch))
         return tokens[rows], targets[rows]
 
     run_stage(job, stage, Graph(lambda F, *batch: box_loss(F, net, *batch), net.finder), batches, len(scenes))
@@ -128,74 +124,3 @@ def over_tokens(job: Job, function: Callable[..., Sequence[Tensor]], *arrays: np
 
 def photo_tokens(job: Job, net: Any, sources: Sequence[Source]) -> np.ndarray:
     return features.of_photos(job, features.front(net), net.input, [Sample(source.path) for source in sources])
-
-
-def name_targets(job: Job, stage: Stage, net: Any, things: Sequence[Thing]) -> np.ndarray:
-    """(things, classes). The teacher names what has no name, and says which cups and bowls hold food or drink."""
-    index = label_index(net.classes, net.config.synonyms)
-    own = [index.get(label_key(thing.label or FOOD), index[FOOD]) for thing in things]
-    targets = np.eye(len(net.classes), dtype=np.float32)[own]
-    asked = list(dict.fromkeys(thing for thing in things if thing.label is None or thing.kind != DISH))
-    if not (stage.teacher and asked):
-        return targets
-    opinions = features.soft_labels(job, stage.teacher, net.classes, [thing.crop for thing in asked])
-    opinion_of, tableware = dict(zip(asked, opinions, strict=True)), [index[label_key(name)] for name in net.tableware]
-    for row, thing in enumerate(things):
-        if thing in opinion_of:
-            opinion = opinion_of[thing].copy()
-            empty, opinion[[*tableware, index[FOOD]]] = opinion[tableware].sum(), 0
-            # What the teacher can't name with confidence keeps its own label, or is just food.
-            opinion = opinion**2
-            opinion[own[row]] += 0.15 + empty * (TABLEWARE_PRIOR if thing.kind != DISH else 0)
-            targets[row] = opinion / opinion.sum()
-    return targets
-
-
-def _described(job: Job, stage: Stage, net: Any, split: str) -> tuple[Labelled, Labelled]:
-    """-> examples for the names, and for the food decision: from scenes, and from photos as they are."""
-    sources = read_sources(job, stage, split)
-    scenes, tokens = cached_scenes(job, net, sources, stage.cache if split == "train" else stage.cache // 25 + 1)
-    most = max(len(scene.things) for scene in scenes) + 1
-    given = np.stack([np.pad(scene.unit_boxes(), ((0, most - len(scene.things)), (0, 0))) for scene in scenes])
-
-    def describe(tokens: Tensor, boxes: Tensor = None) -> tuple[Tensor, Tensor]:
-        cells = net.cells(mx.nd, tokens)
-        if boxes is None:  # the photo's main dish, as the predictor would choose it, and the whole photo
-            scores, found = net.select(mx.nd, cells)
-            main = (functional.area(mx.nd, found) * (scores >= net.threshold)).argmax(axis=1)
-            boxes = mx.nd.batch_dot(main.one_hot(net.max_boxes).expand_dims(1), found)
-            boxes = mx.nd.concat(boxes, boxes * 0 + mx.nd.array([[[0, 0, 1, 1]]], tokens.context), dim=1)
-        return net.describe(mx.nd, tokens, cells, boxes), mx.nd.concat(*net.summary(mx.nd, tokens, cells), dim=2)[:, 0]
-
-    described, summaries = over_tokens(job, describe, tokens, given)
-    del tokens
-    rows = [described[n, : len(scene.things)] for n, scene in enumerate(scenes)]
-    things, is_food = [thing for scene in scenes for thing in scene.things], [scene.is_food for scene in scenes]
-    emphasis = [1.0] * len(things)
-    if whole := [source for source in sources if not source.is_food or any(not t.box for t in source.things)]:
-        described, more = over_tokens(job, describe, photo_tokens(job, net, whole))
-        summaries, is_food = np.concatenate([summaries, more]), is_food + [source.is_food for source in whole]
-        for source, pair in zip(whole, described, strict=True):
-            for thing in (thing for thing in source.things if not thing.box):
-                rows.append(pair)
-                things += [thing, thing]
-                emphasis += [3.0, 1.0]
-    targets = name_targets(job, stage, net, things)
-    weights = np.array(emphasis) * (targets @ (np.array(emphasis) @ targets + 5) ** -0.75)
-    photos = Counter(net.classes[target.argmax()] for target in dict(zip(things, targets, strict=True)).values())
-    if split == "train" and (thin := [f"{name} ({photos[name]})" for name in net.classes if photos[name] < 5]):
-        log.warning("these names have under five examples: %s", ", ".join(thin))
-    food = np.eye(2, dtype=np.float32)[np.array(is_food, int)]
-    evenly = food @ (1 / np.maximum(food.sum(0), 1))
-    return Labelled(np.concatenate(rows), targets, weights / weights.sum()), Labelled(
-        summaries, food, evenly / evenly.sum()
-    )
-
-
-def dish_names(job: Job, stage: Stage, net: Any) -> None:
-    stage_for_val = replace(stage, data=[replace(data, per_class=None) for data in stage.data])
-    sets = zip(_described(job, stage, net, "train"), _described(job, stage_for_val, net, "val"), strict=True)
-    for (train, val), name in zip(sets, ("output", "is_food"), strict=True):
-        layer = fit_dense(train, stage.settings.get("penalty", 2e-4))
-        layer.cooled(val.temperature(layer(val.features))).store_in(getattr(net, name))
-        job.record(**{f"val_{name}": val.accuracy(layer(val.features))})

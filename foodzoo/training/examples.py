@@ -63,5 +63,8 @@ def gather(
         raise UsageError(f"no {split} photo in {job.data} has one of the classes of {net.config.name}")
     chance = np.concatenate(chances)
     return Examples(
-        samples, np.array([index[label_key(str(s.label))] for s in samples]), chance / chance.sum(), np.float32(distil)
+        samples,
+        np.array([index[label_key(str(s.label))] for s in samples]),
+        chance / chance.sum(),
+        np.array(distil, np.float32),
     )

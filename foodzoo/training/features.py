@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import softmax
 
 from foodzoo.data.dataset import Sample
+from foodzoo.data.input import Input
 from foodzoo.data.labels import label_index, label_key
 from foodzoo.data.photos import fit
 from foodzoo.errors import UsageError
@@ -22,7 +23,7 @@ from foodzoo.parallel import ahead, batched, progress
 from foodzoo.runtime import mx
 from foodzoo.training.augment import random_view
 from foodzoo.training.recipe import Job, OutOfTime
-from foodzoo.zoo.config import Input, load_config
+from foodzoo.zoo.config import load_config
 from foodzoo.zoo.registry import get_model
 
 #: Softens the teacher, so that its second and third guesses carry weight.
@@ -44,7 +45,7 @@ def of_pictures(job: Job, graph: Any, pictures: Iterable[np.ndarray], count: int
     with closing(sqlite3.connect(folder / f"{trace(graph).fingerprint()}.sqlite", timeout=600)) as store:
         store.executescript("PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS outputs (key PRIMARY KEY, value)")
         for batch in batched(enumerate(progress(pictures, count, "features")), 16):
-            keys = [hashlib.sha1(np.ascontiguousarray(picture)).digest() for _, picture in batch]
+            keys = [hashlib.sha1(picture.tobytes()).digest() for _, picture in batch]
             found = [store.execute("SELECT value FROM outputs WHERE key = ?", [key]).fetchone() for key in keys]
             if new := [place for place, hit in enumerate(found) if not hit]:
                 if job.out_of_time():

@@ -50,6 +50,9 @@ class Labelled:
         best = minimize_scalar(lambda t: self.loss(logits / np.exp(t)), bounds=(-2, 3), method="bounded")
         return float(np.exp(best.x))
 
+    def calibrated(self, layer: Dense) -> Dense:
+        return layer.cooled(self.temperature(layer(self.features)))
+
 
 def balanced(features: np.ndarray, labels: np.ndarray, classes: int) -> Labelled:
     """Hard labels, with every class that is present counting the same."""
@@ -89,8 +92,7 @@ def best_dense(
     """Weaken the penalty until the validation loss rises. Each fit is judged, and returned, at its best temperature."""
     best, lowest = None, np.inf
     for penalty in penalties:
-        layer = fit_dense(train, penalty, prior)
-        layer = layer.cooled(val.temperature(layer(val.features)))
+        layer = val.calibrated(fit_dense(train, penalty, prior))
         if (loss := val.loss(layer(val.features))) > lowest:
             break
         best, lowest = layer, loss

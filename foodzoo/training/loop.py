@@ -65,7 +65,9 @@ class _Progress:
     def save(self, step: int) -> None:
         states = self.trainer._updaters[0].states
         moments = {f"moment.{i}.{j}": m.asnumpy() for i, state in states.items() for j, m in enumerate(_moments(state))}
-        write_checkpoint(self.job, self.name, tensors_of(self.objective) | moments | {"step": np.float32([step])})
+        write_checkpoint(
+            self.job, self.name, tensors_of(self.objective) | moments | {"step": np.array([step], np.float32)}
+        )
 
     def restore(self) -> int:
         """-> the step to go on from."""

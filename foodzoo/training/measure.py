@@ -1,4 +1,4 @@
-"""Measuring the zoo's models on the corpus, into their records: int8 ranges, whether int8 is the default, and scores."""
+"""Measuring the zoo's models on the corpus, into their records: int8 ranges, the default precision, and scores."""
 
 from pathlib import Path
 from typing import Any
@@ -40,14 +40,15 @@ def _test_sets(config: ModelConfig) -> list[str]:
 
 
 def calibrate(name: str, corpus: Path, photos: int = 64) -> None:
-    """Find the int8 ranges on training photos. The record's `keep_float` and `clip` say how."""
+    """Find the int8 ranges on training photos. Layers that match the record's `keep_float` stay in float."""
     config, net = load_config(name), get_model(name, ctx="cpu")
     sets = _test_sets(config)[:3]
-    samples = [s for path in sets for s in shuffled(read_dataset(corpus / path, "train").samples)[: photos // len(sets)]]
+    samples = [
+        s for path in sets for s in shuffled(read_dataset(corpus / path, "train").samples)[: photos // len(sets)]
+    ]
     batches = [load_batch([s.path for s in part], net) for part in batched(samples, 4) if len(part) == 4]
-    settings = {key: config.int8[key] for key in ("keep_float", "clip") if key in config.int8}
-    ranges = int8.calibrate(net, batches, settings.get("keep_float", []), settings.get("clip", False))
-    set_section(config, "int8", settings | {"ranges": ranges})
+    keep_float = config.int8.get("keep_float", [])
+    set_section(config, "int8", {"keep_float": keep_float, "ranges": int8.calibrate(net, batches, keep_float)})
 
 
 def _scores(config: ModelConfig, corpus: Path, precision: str) -> dict[str, dict[str, Any]]:
@@ -61,7 +62,7 @@ def _scores(config: ModelConfig, corpus: Path, precision: str) -> dict[str, dict
         shares = {key: record[part][field] for key, (part, field) in HEADLINES.items() if field in record.get(part, {})}
         shares = {"food_or_not": shares["food_or_not"]} if "food_or_not" in shares else shares
         scores[name] = {"photos": record["photos"]} | {key: round(100 * share, 2) for key, share in shares.items()}
-        scores[name] |= {"photos_per_second": round(record["photos_per_second"]), "ran_as": record["ran_as"]}
+        scores[name]["ran_as"] = record["ran_as"]
     return scores
 
 
@@ -72,7 +73,12 @@ def measure(name: str, corpus: Path) -> None:
         set_section(config, "scores", _scores(config, corpus, "auto"))
         return
     exact, rounded = (_scores(config, corpus, precision) for precision in ("float32", "int8"))
-    pairs = {(data, key): [exact[data][key], rounded[data][key]] for data in exact for key in ALLOWED_LOSS if key in exact[data]}
+    pairs = {
+        (data, key): [exact[data][key], rounded[data][key]]
+        for data in exact
+        for key in ALLOWED_LOSS
+        if key in exact[data]
+    }
     default = all(before - after <= ALLOWED_LOSS[key] for (_, key), (before, after) in pairs.items())
     compared = {f"{key} on {data}": pair for (data, key), pair in pairs.items()}
     set_section(config, "int8", config.int8 | {"default": default, "float32_and_int8": compared})

@@ -25,8 +25,6 @@ class Data:
     label: str | None = None
     #: At most this many photos of each class.
     per_class: int | None = None
-    #: Leave out photos whose path has this in it.
-    skip: str | None = None
     #: Keep only boxes of these classes.
     keep: list[str] | None = None
     #: Train on this many random crops of each photo, in place of its boxes.
@@ -75,6 +73,8 @@ class Recipe:
     backbone: str | None = None
     parent: str | None = None
     imagenet: str | None = None
+    #: A part of the parent that starts anew.
+    reset: str | None = None
     #: Architecture options that hold while training.
     options: dict[str, Any] = field(default_factory=dict)
     #: Changes to the model's `options` and `input` sections, which the trained model keeps.
@@ -131,7 +131,7 @@ class Job:
 
     def dataset(self, data: Data, split: str) -> Dataset:
         dataset = read_dataset(self.data / data.path, split)
-        present = [sample for sample in dataset.samples if not (data.skip and data.skip in str(sample.path))]
+        present = dataset.samples
         if data.keep is not None:
             for sample in present:
                 pairs = [pair for pair in zip(sample.boxes, sample.box_labels, strict=True) if pair[1] in data.keep]

@@ -1,6 +1,7 @@
 """Training pictures for the models that find food: random views, mosaics, and dishes pasted on other things."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,8 @@ class Scene:
     is_food: bool = False
     things: list[Thing] = field(default_factory=list)
     boxes: list[np.ndarray] = field(default_factory=list)
+    #: The food photos that it shows any part of.
+    photos: list[Path] = field(default_factory=list)
 
     def shrink(self, side: int) -> None:
         """Keep only what targets need, so that thousands of scenes fit in memory."""
@@ -84,6 +87,7 @@ class Scenes:
         scene.image.paste(photo.image.resize(shape, BILINEAR, tuple(window * np.tile(photo.image.size, 2))), place)
         scene.known.paste((255 * source.complete[0], 255 * source.complete[1], 0), place)
         scene.is_food = True
+        scene.photos.append(source.path)
         for thing in source.boxed:
             unit = np.array(thing.box) / np.tile((photo.width, photo.height), 2)
             box = (unit - np.tile(corner, 2)) / np.tile(share, 2) * np.tile(shape, 2) + np.tile(place[:2], 2)
@@ -127,6 +131,7 @@ class Scenes:
         scene.image.paste(piece.resize(inner, BILINEAR), (left + rim, top + rim), outline.resize(inner, BILINEAR))
         if thing:
             scene.known.paste((255, 0, 0), (left, top), outline)
+            scene.photos.append(thing.path)
             scene.things.append(thing)
             scene.boxes.append(box)
             scene.is_food = True

@@ -20,7 +20,8 @@ def set_section(config: ModelConfig, key: str, value: Any) -> None:
     """Replace one top-level section of a model's YAML, and leave the rest as it was typed."""
     path = config.folder / FOLDER_CONFIG if config.folder else CONFIGS / f"{config.name}.yaml"
     rest = re.sub(rf"^{key}:.*\n(?:[ -].*\n)*", "", read_text(path), flags=re.MULTILINE)
-    section = yaml.safe_dump({key: value}, allow_unicode=True, sort_keys=False, default_flow_style=None, width=120)
+    flow = None if isinstance(value, dict | list) else False  # innermost collections on one line
+    section = yaml.safe_dump({key: value}, allow_unicode=True, sort_keys=False, default_flow_style=flow, width=120)
     write_text(path, rest + (section if value else ""))
 
 
@@ -35,7 +36,7 @@ def ship_weights(folder: Path) -> None:
         if entry.file:
             shutil.copy(trained.file(entry.file), SHIPPED / entry.file)
     set_section(shipped, "weights", [{k: v for k, v in asdict(entry).items() if v} for entry in trained.weights or []])
-    set_section(shipped, "int8", {key: value for key, value in shipped.int8.items() if key in ("keep_float", "clip")})
+    set_section(shipped, "int8", {key: value for key, value in shipped.int8.items() if key == "keep_float"})
     set_section(shipped, "scores", None)
 
 

@@ -110,6 +110,7 @@ def teach(job: Job, backbone: str, out: Path) -> Lesson:
         int8={},
         recipes={},
         scores={},
+        speed=None,
     )
     write_model(own, tensors, out, "float32")
 

@@ -50,7 +50,8 @@ def _start(config: ModelConfig, recipe: Recipe, job: Job) -> tuple[Tensors, list
     if recipe.parent:
         parent = load_config(recipe.parent)
         inherited = model_tensors(parent, job.root)
-        tensors |= inherited if parent.classes == config.classes else body_of(inherited)
+        anew = {recipe.reset, None if parent.classes == config.classes else "output"}
+        tensors |= {name: t for name, t in inherited.items() if name.split(".")[0] not in anew}
         if recipe.shares_body:
             entries = [Weights(model=parent.name)]
         elif parent.folder is None:
@@ -97,12 +98,16 @@ def _network(config: ModelConfig, tensors: Tensors, job: Job) -> Any:
 def _run(config: ModelConfig, recipe: Recipe, job: Job, out: Path, plot: Callable[[Path], None]) -> ModelConfig:
     if recipe.classes_from_data is not None:
         config = replace(config, classes=_classes(recipe, job), synonyms={})
-    config = replace(config, input=replace(config.input, **recipe.input), options=config.options | recipe.architecture_options)
+    config = replace(
+        config, input=replace(config.input, **recipe.input), options=config.options | recipe.architecture_options
+    )
     _claim(job, config, recipe)
     tensors, entries = _start(config, recipe, job)
     shared = {name: tensor for name, tensor in tensors.items() if name.split(".")[0] in config.members}
     for entry in entries:
-        shared |= body_of(tensors) if entry.model else read_tensors(store.fetch(backbone(str(entry.backbone)), job.root))
+        shared |= (
+            body_of(tensors) if entry.model else read_tensors(store.fetch(backbone(str(entry.backbone)), job.root))
+        )
     training_config = replace(config, options=config.options | recipe.options, int8={})
     stage: Stage
     for job.stage, stage in enumerate(recipe.stages, 1):
@@ -128,7 +133,7 @@ def _run(config: ModelConfig, recipe: Recipe, job: Job, out: Path, plot: Callabl
             shutil.copytree(
                 member.folder, out / config.members[role], dirs_exist_ok=True, ignore=shutil.ignore_patterns(WORK)
             )
-    return write_model(replace(config, weights=entries, int8={}, scores={}), own, out, recipe.storage)
+    return write_model(replace(config, weights=entries, int8={}, scores={}, speed=None), own, out, recipe.storage)
 
 
 def train(

@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from foodzoo.data.input import Input
 from foodzoo.data.labels import checked_menu
 from foodzoo.errors import UsageError, WeightsError
 from foodzoo.files import read_lines, read_text, write_text
@@ -29,28 +30,6 @@ def plain_name(name: object) -> str:
     if not isinstance(name, str) or not re.fullmatch(r"\w[\w.-]*", name):
         raise UsageError(f"{name!r} is not a plain name of letters, digits, dots and dashes")
     return name
-
-
-@dataclass
-class Input:
-    size: int = 224
-    resize: str = "center"
-    crop: float = 0.875
-    equalize: bool = False
-    mean: list[float] = field(default_factory=lambda: [0.485, 0.456, 0.406])
-    std: list[float] = field(default_factory=lambda: [0.229, 0.224, 0.225])
-
-    def __post_init__(self) -> None:
-        sane = isinstance(self.size, int) and 16 <= self.size <= 2048 and 0 < self.crop <= 1
-        if not (
-            sane and self.resize in ("center", "stretch") and len(self.mean) == len(self.std) == 3 and min(self.std) > 0
-        ):
-            raise UsageError(f"impossible input section: {asdict(self)}")
-
-    @property
-    def pixels_needed(self) -> int:
-        """The length of a photo's short side from which nothing has to be enlarged."""
-        return round(self.size / self.crop) if self.resize == "center" else self.size
 
 
 @dataclass
@@ -86,6 +65,8 @@ class ModelConfig:
     data: str = ""
     terms: str = ""
     scores: dict[str, Any] = field(default_factory=dict)
+    #: Photos a second, as the benchmark recorded it.
+    speed: float | None = None
     #: Where a user's own model lives; None for the zoo's.
     folder: Path | None = None
 

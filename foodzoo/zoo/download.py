@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 from itertools import groupby
 from pathlib import Path
 
@@ -69,7 +68,7 @@ def _from_hub(backbone: Backbone, scratch: Path) -> Path:
     else:
         original = Path(hub.hf_hub_download(*where, revision=backbone.revision, local_dir=scratch / "hub"))
         if not backbone.convert:
-            return shutil.move(original, target)
+            return original.replace(target)
         tensors = read_tensors(original)
     write_tensors(target, convert.CONVERTERS[str(backbone.convert)](tensors))
     return target

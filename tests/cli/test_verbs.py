@@ -26,7 +26,9 @@ def roll(tmp_path):
 
 def test_json_is_one_line_a_photo_and_a_bad_one_fails_only_itself(cli, tiny, dishes, tmp_path):
     (tmp_path / "broken.jpg").write_text("not a photo")
-    status, printed, errors = cli("predict", tmp_path / "broken.jpg", dishes / "peas", "--model", tiny["dishnet"], "--json")
+    status, printed, errors = cli(
+        "predict", tmp_path / "broken.jpg", dishes / "peas", "--model", tiny["dishnet"], "--json"
+    )
     broken, *good = map(json.loads, printed.splitlines())
     assert status == 1 and "broken.jpg" in broken["error"] and "broken.jpg" in errors and len(good) == 6
     assert list(good[0]) == ["source", "width", "height", "is_food", "top", "boxes"]
@@ -35,7 +37,7 @@ def test_json_is_one_line_a_photo_and_a_bad_one_fails_only_itself(cli, tiny, dis
 
 def test_names_stay_text(cli, tiny, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = ["=1+1.png", "a,\"b\"\x1b[2J.png", os.fsdecode(b"caf\xe9.png")]
+    names = ["=1+1.png", 'a,"b"\x1b[2J.png', os.fsdecode(b"caf\xe9.png")]
     for name in names:
         picture().save(name)
     predict = ("predict", *names, "--model", tiny["dinov2"], "--top", 1)
@@ -59,7 +61,15 @@ def test_drawings_overwrite_nothing_and_carry_no_position(cli, tiny, tmp_path):
     assert not any(Image.open(path).getexif() or b"at home" in path.read_bytes() for path in drawings)
 
 
-@pytest.mark.parametrize("arguments", [("predict", "a.jpg", "--model", "dishnt"), ("predict", "a.jpg", "--menu", "none.txt"), ("eval", "--data", "none"), ("info", "x")])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("predict", "a.jpg", "--model", "dishnt"),
+        ("predict", "a.jpg", "--menu", "none.txt"),
+        ("eval", "--data", "none"),
+        ("info", "x"),
+    ],
+)
 def test_a_users_error_is_one_line(cli, arguments):
     status, printed, errors = cli(*arguments)
     assert (status, printed, errors.count("\n")) == (2, "", 1)
@@ -67,7 +77,9 @@ def test_a_users_error_is_one_line(cli, arguments):
 
 @pytest.mark.parametrize("arguments", [["--help"], ["list"], ["info", "dishnet"]])
 def test_quick_verbs_do_not_import_mxnet(arguments):
-    done = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], *arguments], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments], capture_output=True, text=True
+    )
     assert done.returncode == 0 and done.stdout and " mxnet" not in done.stderr
 
 
@@ -121,7 +133,14 @@ def test_a_cluster_survives_a_killed_worker(tiny, roll, tmp_path):
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
     with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
         victim = next(iter(client.run(os.getpid).values()))
-        arguments = ["--model", tiny["dinov2"], "--out", out := tmp_path / "r.jsonl", "--scheduler", cluster.scheduler_address]
+        arguments = [
+            "--model",
+            tiny["dinov2"],
+            "--out",
+            out := tmp_path / "r.jsonl",
+            "--scheduler",
+            cluster.scheduler_address,
+        ]
         with subprocess.Popen([*COMMAND, "predict", roll, *arguments]) as process:
             wait_for_lines(out, process)
             os.kill(victim, signal.SIGKILL)
@@ -138,4 +157,7 @@ def test_doctor(cli):
 
 
 def test_download_needs_nothing_for_the_papers_models(cli, tmp_path):
-    assert cli("download", "resnet50_food101", "--root", tmp_path)[:2] == (0, "nothing to download: these weights come with the package\n")
+    assert cli("download", "resnet50_food101", "--root", tmp_path)[:2] == (
+        0,
+        "nothing to download: these weights come with the package\n",
+    )

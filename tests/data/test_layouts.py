@@ -25,7 +25,11 @@ def write(request, tmp_path):
 
 
 def test_menus(write):
-    assert read_menu(write("menu.txt", "dal makhani\nKäsespätzle\n親子丼\n")) == ["dal makhani", "Käsespätzle", "親子丼"]
+    assert read_menu(write("menu.txt", "dal makhani\nKäsespätzle\n親子丼\n")) == [
+        "dal makhani",
+        "Käsespätzle",
+        "親子丼",
+    ]
     for text, cause in (("\n", "empty"), ("Apple Pie\napple_pie\n", "repeats")):
         with pytest.raises(UsageError, match=f"menu.txt.*{cause}"):
             read_menu(write("menu.txt", text))
@@ -60,7 +64,11 @@ def test_uec_keeps_a_photo_of_two_classes_on_one_side(write, tmp_path):
 def test_coco(write):
     boxes = [(1, [1, 2, 3, 4]), (1, [1, 2, -3, 4]), (9, [1, 2, 3, 4])]
     annotations = [{"image_id": image, "category_id": 5, "bbox": box} for image, box in boxes]
-    coco = {"images": [{"id": 1, "file_name": "a.jpg"}], "categories": [{"id": 5, "name": "Pho "}], "annotations": annotations}
+    coco = {
+        "images": [{"id": 1, "file_name": "a.jpg"}],
+        "categories": [{"id": 5, "name": "Pho "}],
+        "annotations": annotations,
+    }
     dataset = read_dataset(write("boxes.json", json.dumps(coco, indent=1)))
     assert (dataset.samples[0].boxes, dataset.samples[0].box_labels) == ([(1, 2, 4, 6)], ["Pho"])
     assert dataset.problems.total() == 2
@@ -70,7 +78,9 @@ def test_voc(tmp_path):
     (tmp_path / "Annotations").mkdir()
     box = "<bndbox><xmin>1</xmin><ymin>2</ymin><xmax>30</xmax><ymax>40</ymax></bndbox>"
     for n in range(10):
-        (tmp_path / f"Annotations/{n}.xml").write_text(f"<annotation><object><name>cat</name>{box}</object></annotation>")
+        (tmp_path / f"Annotations/{n}.xml").write_text(
+            f"<annotation><object><name>cat</name>{box}</object></annotation>"
+        )
     train, val = (read_dataset(tmp_path, split).samples for split in ("train", "val"))
     assert (len(train), len(val), val[0].boxes) == (8, 2, [(1, 2, 30, 40)])
 

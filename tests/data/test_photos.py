@@ -16,7 +16,16 @@ from foodzoo.data.photos import fit, load_photo
 
 CLEAN = picture()
 T = Image.Transpose
-STORED = {1: None, 2: T.FLIP_LEFT_RIGHT, 3: T.ROTATE_180, 4: T.FLIP_TOP_BOTTOM, 5: T.TRANSPOSE, 6: T.ROTATE_90, 7: T.TRANSVERSE, 8: T.ROTATE_270}
+STORED = {
+    1: None,
+    2: T.FLIP_LEFT_RIGHT,
+    3: T.ROTATE_180,
+    4: T.FLIP_TOP_BOTTOM,
+    5: T.TRANSPOSE,
+    6: T.ROTATE_90,
+    7: T.TRANSVERSE,
+    8: T.ROTATE_270,
+}
 
 
 def encoded(image, format, **options):
@@ -53,7 +62,7 @@ def test_every_orientation_comes_out_upright(format, orientation):
         np.asarray(CLEAN.convert("RGBA")),
         np.asarray(CLEAN).astype(np.uint16) * 257,
     ],
-    ids="progressive cmyk mpo gif palette profile damaged-profile rgba uint16".split(),
+    ids=["progressive", "cmyk", "mpo", "gif", "palette", "profile", "damaged-profile", "rgba", "uint16"],
 )
 def test_one_picture_is_the_same_however_it_is_saved(source):
     assert difference(source) < 9
@@ -71,7 +80,9 @@ def test_transparency_is_shown_on_white():
         assert np.asarray(load_photo(source).image).min() == 255
 
 
-@pytest.mark.parametrize("array", [np.zeros((9, 9, 3), np.float32), np.zeros((3, 9, 9), np.uint8), np.zeros((0, 9, 3), np.uint8)])
+@pytest.mark.parametrize(
+    "array", [np.zeros((9, 9, 3), np.float32), np.zeros((3, 9, 9), np.uint8), np.zeros((0, 9, 3), np.uint8)]
+)
 def test_an_unclear_array_says_what_is_wanted(array):
     with pytest.raises(PhotoError, match=r"expected a uint8 array.*\(H, W, 3\)"):
         load_photo(array)

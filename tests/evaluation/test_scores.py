@@ -18,7 +18,9 @@ CLASSES = ["apple_pie", "pho", "cup"]
 
 def scored(pairs, **options):
     has_boxes = bool(pairs[0][0].boxes)
-    return score(Outcomes("m", "d", pairs, Counter(), CLASSES, label_index(CLASSES), frozenset({"cup"}), has_boxes), **options)
+    return score(
+        Outcomes("m", "d", pairs, Counter(), CLASSES, label_index(CLASSES), frozenset({"cup"}), has_boxes), **options
+    )
 
 
 def named(label, probabilities, is_food=True):
@@ -26,7 +28,9 @@ def named(label, probabilities, is_food=True):
 
 
 def boxed(truth, found, **fields):
-    result = Result("a.jpg", 100, 100, True, xyxy=np.float32([*found]).reshape(-1, 4), confidence=np.ones(len(found)), **fields)
+    result = Result(
+        "a.jpg", 100, 100, True, xyxy=np.float32([*found]).reshape(-1, 4), confidence=np.ones(len(found)), **fields
+    )
     result.class_id = np.array([CLASSES.index(name) for name in found.values()], int)
     result.kinds = ["tableware" if name == "cup" else "food" for name in found.values()]
     return Sample(Path("a.jpg"), boxes=[*truth], box_labels=[*truth.values()]), result

@@ -32,7 +32,9 @@ def test_a_winding_region_is_one():
 def test_the_map_is_equation_1():
     rng = np.random.default_rng(0)
     features, weights = rng.normal(size=(2, 5, 3, 4)).astype(np.float32), rng.normal(size=5).astype(np.float32)
-    np.testing.assert_allclose(both_ways(functional.activation_map, features, weights), np.einsum("nkhw,k->nhw", features, weights), atol=1e-5)
+    np.testing.assert_allclose(
+        both_ways(functional.activation_map, features, weights), np.einsum("nkhw,k->nhw", features, weights), atol=1e-5
+    )
 
 
 def papers_boxes(heat, t, s, e):

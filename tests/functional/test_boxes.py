@@ -16,7 +16,9 @@ def random_boxes(rng, count):
 
 
 def counted_iou(first, second):
-    a, b = ({(x, y) for x in range(int(x1), int(x2)) for y in range(int(y1), int(y2))} for x1, y1, x2, y2 in (first, second))
+    a, b = (
+        {(x, y) for x in range(int(x1), int(x2)) for y in range(int(y1), int(y2))} for x1, y1, x2, y2 in (first, second)
+    )
     return len(a & b) / len(a | b)
 
 
@@ -66,11 +68,15 @@ def test_top_k_overall_and_per_class():
     assert isinstance(metric, mx.metric.EvalMetric) and metric.get() == (["top1", "top1_per_class"], [0.75, 0.5])
 
 
-@pytest.mark.parametrize(("by_class", "expected"), [(False, [2 / 3, 1, 2 / 3]), (True, [1 / 3, 1 / 2, 1 / 4, 1 / 6, 1 / 2, 1 / 6])])
+@pytest.mark.parametrize(
+    ("by_class", "expected"), [(False, [2 / 3, 1, 2 / 3]), (True, [1 / 3, 1 / 2, 1 / 4, 1 / 6, 1 / 2, 1 / 6])]
+)
 def test_a_second_box_on_one_dish_is_a_false_positive(by_class, expected):
     left, right, padding = [0, 0, 4, 4], [5, 5, 9, 9], [-1] * 4
     truth = mx.nd.array([[0, 1, -1]]), mx.nd.array([[left, right, padding]])
-    found = [mx.nd.array([rows], mx.cpu(1)) for rows in ([0, 0, 0, -1], [0.9, 0.8, 0.7, -1], [left, left, right, padding])]
+    found = [
+        mx.nd.array([rows], mx.cpu(1)) for rows in ([0, 0, 0, -1], [0.9, 0.8, 0.7, -1], [left, left, right, padding])
+    ]
     metric = functional.BoxAccuracy(by_class=by_class)
     metric.update(truth, found)
     assert metric.get()[1][: len(expected)] == pytest.approx(expected)

@@ -25,7 +25,9 @@ def test_equalised_value_is_opencvs_and_the_colour_stays(images):
     value = np.stack([cv2.equalizeHist(image.max(2)) for image in images])
     np.testing.assert_allclose(result.max(3), value, atol=1e-3)
     lit = value > 0
-    np.testing.assert_allclose((result / value.clip(1)[..., None])[lit], (images / images.max(3, keepdims=True).clip(1))[lit], atol=1e-5)
+    np.testing.assert_allclose(
+        (result / value.clip(1)[..., None])[lit], (images / images.max(3, keepdims=True).clip(1))[lit], atol=1e-5
+    )
 
 
 @given(batches())
@@ -47,7 +49,9 @@ def test_normalize(equalize, images):
 @given(batches(), st.integers(2, 50), st.integers(2, 50))
 def test_resize_is_opencvs(images, height, width):
     expected = np.stack([cv2.resize(np.float32(image), (width, height)) for image in images])
-    np.testing.assert_allclose(both_ways(lambda F, x: functional.resize(F, x, height, width), images), expected, atol=0.02)
+    np.testing.assert_allclose(
+        both_ways(lambda F, x: functional.resize(F, x, height, width), images), expected, atol=0.02
+    )
 
 
 def test_crops_come_from_their_own_photos():
@@ -55,5 +59,9 @@ def test_crops_come_from_their_own_photos():
     boxes = np.float32([[[2, 3, 10, 11], [0, 0, 16, 16]]] * 2)
     crops = both_ways(lambda F, x, b: functional.crop(F, x, b, 8), images, boxes)
     np.testing.assert_allclose(crops[[0, 2]], images[:, 3:11, 2:10], atol=1e-3)
-    np.testing.assert_allclose(crops[3], cv2.resize(images[1, :16, :16], (8, 8), interpolation=cv2.INTER_AREA), atol=1e-3)
-    np.testing.assert_array_equal(both_ways(lambda F, x: functional.center_crop(F, x, 2), images), images[:, 2:-2, 2:-2])
+    np.testing.assert_allclose(
+        crops[3], cv2.resize(images[1, :16, :16], (8, 8), interpolation=cv2.INTER_AREA), atol=1e-3
+    )
+    np.testing.assert_array_equal(
+        both_ways(lambda F, x: functional.center_crop(F, x, 2), images), images[:, 2:-2, 2:-2]
+    )

@@ -44,7 +44,9 @@ def test_an_onnx_file_stands_alone(name, tiny, cli, tmp_path):
     assert json.loads(session.get_modelmeta().custom_metadata_map["labels"]) == net.classes
     batch = foodzoo.load_batch(PHOTOS[:2], net)
     expected = net(batch)[-1] if name == "dishnet" else net(batch)
-    np.testing.assert_allclose(session.run(None, {"images": np.float32(batch.asnumpy())})[-1], expected.asnumpy(), atol=0.01)
+    np.testing.assert_allclose(
+        session.run(None, {"images": np.float32(batch.asnumpy())})[-1], expected.asnumpy(), atol=0.01
+    )
     assert cli("export", tiny[name], "--out", tmp_path / "m.onnx")[0] == 2
 
 
@@ -73,7 +75,7 @@ def test_an_export_that_disagrees_is_not_kept(tiny, tmp_path, monkeypatch):
 @pytest.mark.skipif(not runtime.has_vnni(), reason="needs VNNI")
 def test_int8_runs_only_where_it_is_the_default_and_safe(tiny, monkeypatch):
     net = foodzoo.get_model(tiny["dinov2"])
-    ranges = int8.calibrate(net, [foodzoo.load_batch(PHOTOS, net)], [], clip=False)
+    ranges = int8.calibrate(net, [foodzoo.load_batch(PHOTOS, net)], [])
     exact = foodzoo.predict(PHOTOS, net)[0].probabilities
 
     def ran(default, precision):
@@ -82,7 +84,9 @@ def test_int8_runs_only_where_it_is_the_default_and_safe(tiny, monkeypatch):
         np.testing.assert_allclose(predictor(PHOTOS)[0].probabilities, exact, atol=0.05)
         return predictor.engine.used.pop()
 
-    assert [ran(True, "auto"), ran(False, "int8"), ran(False, "auto"), ran(True, "float32")] == ["int8"] * 2 + ["float32"] * 2
+    assert [ran(True, "auto"), ran(False, "int8"), ran(False, "auto"), ran(True, "float32")] == ["int8"] * 2 + [
+        "float32"
+    ] * 2
     monkeypatch.setenv("DNNL_MAX_CPU_ISA", "AVX2")
     assert ran(True, "auto") == "float32"
 
@@ -100,5 +104,7 @@ def test_float16_stays_inside_the_body(tiny):
 @pytest.mark.parametrize("name", ["dishnet", "cascade", "ensemble", "googlenet_gap_food", "locrec_resnet50_food101"])
 def test_the_gpu_agrees_with_the_cpu(name, precision, tiny):
     on_gpu = foodzoo.predict(PHOTOS, tiny.get(name, name), ctx=mx.gpu(), precision=precision)
-    for result, expected in zip(on_gpu, foodzoo.predict(PHOTOS, tiny.get(name, name), ctx="cpu", precision="float32"), strict=True):
+    for result, expected in zip(
+        on_gpu, foodzoo.predict(PHOTOS, tiny.get(name, name), ctx="cpu", precision="float32"), strict=True
+    ):
         np.testing.assert_allclose(result.probabilities, expected.probabilities, atol=0.03)

@@ -75,7 +75,9 @@ def test_the_cascade_hands_on_only_the_unsure(tiny):
     net.sure.set_data(mx.nd.array([sure := np.mean([result.top[0]["score"] for result in small])]))
     results = foodzoo.predict(PHOTOS, net)
     assert [r.handed_on for r in results] == [r.top[0]["score"] < sure for r in small]
-    assert [r.top for r in results] == [b.top if r.handed_on else a.top for r, a, b in zip(results, small, large, strict=True)]
+    assert [r.top for r in results] == [
+        b.top if r.handed_on else a.top for r, a, b in zip(results, small, large, strict=True)
+    ]
 
 
 def test_a_namer_names_the_boxes_and_unasked_tableware_goes(tiny):
@@ -93,7 +95,9 @@ def test_food_without_a_sure_name_is_called_food(tiny):
     assert set(foodzoo.predict(PHOTOS[0], net)[0].labels) == {"food"}
 
 
-@pytest.mark.parametrize("options", [{"top": 0}, {"threshold": 2}, {"engine": "x"}, {"ctx": "gpu:9"}, {"ctx": "tpu"}, {"errors": "x"}])
+@pytest.mark.parametrize(
+    "options", [{"top": 0}, {"threshold": 2}, {"engine": "x"}, {"ctx": "gpu:9"}, {"ctx": "tpu"}, {"errors": "x"}]
+)
 def test_bad_options(options, tiny):
     with pytest.raises(foodzoo.UsageError):
         foodzoo.Predictor(tiny["dinov2"], **options)

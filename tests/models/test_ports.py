@@ -17,7 +17,9 @@ REFERENCE = json.loads(Path(__file__).with_name("reference.json").read_text())
 @pytest.mark.parametrize("name", ["dinov2_s14_food101", pytest.param("siglip2_b16_food101", marks=pytest.mark.siglip)])
 def test_the_vision_towers(name):
     pixels = mx.nd.array(np.sin(np.arange(3 * 224 * 224).reshape(1, 3, 224, 224) / 97))
-    np.testing.assert_allclose(foodzoo.get_model(name, ctx="cpu").body(pixels).asnumpy()[0, ::8], REFERENCE[name], atol=1e-3)
+    np.testing.assert_allclose(
+        foodzoo.get_model(name, ctx="cpu").body(pixels).asnumpy()[0, ::8], REFERENCE[name], atol=1e-3
+    )
 
 
 @pytest.mark.siglip

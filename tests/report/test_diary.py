@@ -14,7 +14,12 @@ def frame(minute, *guesses, kind="food", source=None):
     names = [{"label": label, "score": score} for label, score in guesses]
     result = Result(source or f"{minute}.jpg", 96, 64, bool(guesses), taken=taken)
     if guesses:
-        result.xyxy, result.confidence, result.kinds, result.guesses = np.float32([[1, 1, 50, 50]]), np.ones(1), [kind], [names]
+        result.xyxy, result.confidence, result.kinds, result.guesses = (
+            np.float32([[1, 1, 50, 50]]),
+            np.ones(1),
+            [kind],
+            [names],
+        )
     return result
 
 

@@ -7,6 +7,7 @@ import pytest
 from helpers import COLOURS, dish, picture, tiny_config, write_dishes
 
 import foodzoo
+from foodzoo.data.input import Input
 from foodzoo.data.layouts import read_dataset
 from foodzoo.evaluation.outcomes import run_model
 from foodzoo.evaluation.scores import score
@@ -21,7 +22,7 @@ from foodzoo.training.scenes import Scenes
 from foodzoo.training.sources import read_sources
 from foodzoo.training.tasks import TASKS
 from foodzoo.training.train import train
-from foodzoo.zoo.config import Input, load_config, zoo_config
+from foodzoo.zoo.config import load_config, zoo_config
 from foodzoo.zoo.parameters import load_into
 from foodzoo.zoo.registry import build, model_tensors
 
@@ -58,7 +59,13 @@ def test_every_recipe_of_the_zoo_reads(name):
 
 @pytest.mark.parametrize(
     "stage",
-    [CLASSIFY, replace(CLASSIFY, freeze="embed"), replace(CLASSIFY, freeze="pool", cache=2, rate=0.05), Stage("head", [Data("dishes")]), Stage("svm", [Data("dishes")])],
+    [
+        CLASSIFY,
+        replace(CLASSIFY, freeze="embed"),
+        replace(CLASSIFY, freeze="pool", cache=2, rate=0.05),
+        Stage("head", [Data("dishes")]),
+        Stage("svm", [Data("dishes")]),
+    ],
     ids=["whole", "frozen start", "cached", "head", "svm"],
 )
 def test_a_classifier_learns_and_its_folder_loads(stage, corpus, tmp_path):
@@ -97,7 +104,9 @@ def test_two_devices_match_one(tiny):
 
 def test_batch_norm_folds_away(corpus, tmp_path):
     config = tiny_config("alexnet", input=Input(224, "stretch"), options={"rank": 8})
-    recipe = Recipe([replace(CLASSIFY, steps=3, size=96, optimizer="sgd")], options={"training_form": True}, storage="float32")
+    recipe = Recipe(
+        [replace(CLASSIFY, steps=3, size=96, optimizer="sgd")], options={"training_form": True}, storage="float32"
+    )
     job = job_for(corpus, tmp_path)
     train(config, recipe, job)
     unfolded = build(replace(config, options={"rank": 8, "training_form": True}))

@@ -27,7 +27,11 @@ def test_pretrained_never_means_random():
 def test_the_shipped_files_are_exactly_those_that_the_configs_name():
     entries = [entry for name in foodzoo.get_model_list() for _, entry in sources(zoo_config(name)) or []]
     record = read_yaml(menus.RECORD)
-    named = {checked(SHIPPED / file, digest) for file, digest in [*((e.file, e.sha256) for e in entries), record.values()] if file}
+    named = {
+        checked(SHIPPED / file, digest)
+        for file, digest in [*((e.file, e.sha256) for e in entries), record.values()]
+        if file
+    }
     sizes = [path.stat().st_size for path in named]
     assert named == set(SHIPPED.iterdir()) and sum(sizes) < 75e6 and max(sizes) < 45e6
 
@@ -46,13 +50,17 @@ def test_the_zoos_label_lists_need_no_text_tower():
 def test_a_menu_is_embedded_once_and_keeps_its_spelling(monkeypatch, tmp_path):
     folder = write_random(tiny_config("siglip", options={"size": 64, "depth": 1}), tmp_path / "model")
     asked = []
-    monkeypatch.setattr(menus, "encode", lambda texts, root: asked.extend(texts) or np.eye(768, dtype="f4")[: len(texts)])
+    monkeypatch.setattr(
+        menus, "encode", lambda texts, root: asked.extend(texts) or np.eye(768, dtype="f4")[: len(texts)]
+    )
     for _ in range(2):
         assert foodzoo.get_model(folder, classes=["Pizza", "親子丼"], root=tmp_path).classes == ["Pizza", "親子丼"]
     assert asked == ["a photo of 親子丼, a type of food."]
 
 
-@pytest.mark.parametrize(("classes", "cause"), [([], "empty"), (["a", "A"], "repeats"), ("pho", "one string"), (["pho"], "fixed list")])
+@pytest.mark.parametrize(
+    ("classes", "cause"), [([], "empty"), (["a", "A"], "repeats"), ("pho", "one string"), (["pho"], "fixed list")]
+)
 def test_bad_menus(classes, cause):
     with pytest.raises(foodzoo.UsageError, match=cause):
         foodzoo.get_model("resnet50_food101", classes=classes)
