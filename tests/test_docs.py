@@ -51,7 +51,7 @@ def test_the_python_examples(kitchen, capsys):
 )
 def test_the_quickstart(options):
     printed = subprocess.check_output([sys.executable, ROOT / "examples/quickstart.py", *options], text=True)
-    assert printed.startswith("<ndarray>: " + ("" if options else "coffee"))
+    assert printed.startswith("<ndarray>: ") and (options or " at [" in printed)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

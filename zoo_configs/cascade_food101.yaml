@@ -12,4 +12,7 @@ recipes:
     stages:
       - {task: threshold, data: [{path: food-101}], settings: {handed_on: 0.24}}
 weights:
-- {file: cascade_food101-c02dd4d68361.safetensors, sha256: c02dd4d6836143490bff623d26b523931b17d2d9997894a45fd2b9f0843fb4f7}
+- {file: cascade_food101-56d6400f3f15.safetensors, sha256: 56d6400f3f15ad4e2156701d7dabff2653c6b446b28ef886a7fa2440a6f22474}
+scores:
+  food-101: {photos: 1769, top1: 90.88, top5: 98.62, top10: 99.18, handed_on: 22.39, calibration_error: 1.94, ran_as: mxnet
+      int8}

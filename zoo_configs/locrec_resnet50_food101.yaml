@@ -15,3 +15,5 @@ recipes:
           - {path: food-101, per_class: 20, weight: 3}
           - {path: uecfood100, label: fried_rice, weight: 1}  # any dish's name marks a crop as food
           - {path: nonfood, label: non-food, per_class: 800, proposals: 1}
+weights:
+- {file: locrec_resnet50_food101-8f36ff88582c.safetensors, sha256: 8f36ff88582cb3bcaf8cec5e6ab8eafc2ff113f516b5e3767a79ab6c47d57e70}

@@ -99,3 +99,8 @@ int8:
     layers.11.project.op265__output: [-11.7, 7.111]
     op269__output: [-235.0, 290.9]
     layers.11.mlp.expand.op272__output: [-0.17, 206.3]
+  default: true
+  float32_and_int8:
+    top1 on food-101: [91.65, 91.36]
+scores:
+  food-101: {photos: 1769, top1: 91.36, top5: 99.15, top10: 99.54, calibration_error: 2.4, ran_as: mxnet int8}

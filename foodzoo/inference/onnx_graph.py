@@ -35,7 +35,7 @@ def _with_scalar(operator: str, compares: bool = False, scalar_first: bool = Fal
 def _heads(name: str, qkv: str, heads: int, part: int, order: list[int], constant: Constant) -> list[Any]:
     """Query (0), key (1) or value (2) of interleaved (T, N, heads * 3 * 64) tokens, its axes in `order`."""
     return [
-        make_node("Reshape", [qkv, constant(np.array([0, 0, heads, 3, 64]))], [f"{name}split"], np.int64),
+        make_node("Reshape", [qkv, constant(np.array([0, 0, heads, 3, 64], np.int64))], [f"{name}split"]),
         make_node("Gather", [f"{name}split", constant(np.int64(part))], [f"{name}part"], axis=3),
         make_node("Transpose", [f"{name}part"], [name], perm=order),
     ]
@@ -56,7 +56,7 @@ def _attention_mix(name: str, inputs: list[str], attrs: dict[str, str], constant
         *_heads(f"{name}v", inputs[0], int(attrs["heads"]), 2, [1, 2, 0, 3], constant),
         make_node("MatMul", [inputs[1], f"{name}v"], [f"{name}mixed"]),
         make_node("Transpose", [f"{name}mixed"], [f"{name}tokens"], perm=[2, 0, 1, 3]),
-        make_node("Reshape", [f"{name}tokens", constant(np.array([0, 0, -1]))], [name], np.int64),
+        make_node("Reshape", [f"{name}tokens", constant(np.array([0, 0, -1], np.int64))], [name]),
     ]
 
 

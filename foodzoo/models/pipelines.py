@@ -86,13 +86,18 @@ class NamedDishes(RoutedModel):
     """dishnet's boxes, named from a user's menu or by a taught model. Photos -> (ids, scores, bboxes)."""
 
     top_is_a_box = True
+    #: Added to the finder's own probabilities, so that they can favour a name a hundredfold and no more.
+    doubt = 0.01
 
-    def __init__(self, classes: Sequence[str], input: Input, finder: Any, namer: Any) -> None:
+    def __init__(
+        self, classes: Sequence[str], input: Input, finder: Any, namer: Any, hints: Sequence[int] = ()
+    ) -> None:
+        """`hints` has each class's place among the finder's classes, or -1, if the finder's opinion is to count."""
         super().__init__()
         if namer.threshold is not None or isinstance(namer, RoutedModel):
             raise UsageError("only a plain classifier can name dishnet's boxes")
         self.classes, self.input, self.finder, self.namer = list(classes), input, finder, namer
-        self.threshold = finder.threshold
+        self.threshold, self.hints = finder.threshold, list(hints)
         self.tableware = frozenset(name for name in classes if label_key(name) in TABLEWARE)
         asked = {TABLEWARE[label_key(name)] for name in self.tableware}
         self.unwanted = [float(name in finder.tableware and name not in asked) for name in finder.classes]
@@ -104,6 +109,9 @@ class NamedDishes(RoutedModel):
         found.scores, found.boxes = padded(F, found.scores, keep), padded(F, found.boxes, F.expand_dims(keep, 2))
         boxless = (found.food >= 0.5) * (F.sum(keep, axis=1) == 0)
         whole, crops = _name_crops(F, self.namer, images, self.input.size, found, boxless, run)
+        if self.hints:  # the finder saw the whole table, and was trained on the dishes that it knows
+            places = F.array(self.hints, ctx=images.context)
+            crops = crops + F.log(F.take(found.box_names, places, axis=2) * (places >= 0) + self.doubt)
         names = F.broadcast_mul(F.softmax(whole), F.expand_dims(boxless, 1))
         return Findings(names, found.food, found.scores, found.boxes, F.softmax(crops))
 

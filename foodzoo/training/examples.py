@@ -23,6 +23,8 @@ class Examples:
     chance: np.ndarray
     #: The teacher's share of each target.
     distil: np.ndarray
+    #: Whether each photo's data set is `shifted`.
+    shifted: np.ndarray
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         return rng.choice(len(self.samples), count, p=self.chance)
@@ -46,7 +48,7 @@ def gather(
 ) -> Examples:
     index = label_index(classes or net.classes, net.config.synonyms)
     samples: list[Sample] = []
-    chances, distil = [], []
+    chances, distil, shifted = [], [], []
     for data in sets or stage.data:
         found = labelled(job, data, split)
         known = [sample for sample in found if label_key(str(sample.label)) in index]
@@ -58,6 +60,7 @@ def gather(
         chance = np.array([counts[sample.label] ** -stage.balance for sample in known])
         samples += known
         distil += [data.distil] * len(known)
+        shifted += [data.shifted] * len(known)
         chances.append(chance * data.weight / max(chance.sum(), 1e-12))
     if not samples:
         raise UsageError(f"no {split} photo in {job.data} has one of the classes of {net.config.name}")
@@ -67,4 +70,5 @@ def gather(
         np.array([index[label_key(str(s.label))] for s in samples]),
         chance / chance.sum(),
         np.array(distil, np.float32),
+        np.array(shifted),
     )

@@ -90,6 +90,7 @@ def soft_labels(job: Job, teacher: str, classes: Sequence[str], samples: Sequenc
     """(photos, classes) probabilities. SigLIP 2 takes any classes; another teacher must know them all."""
     menu = classes if load_config(teacher).architecture == "siglip" else None
     net = get_model(teacher, ctx=job.ctx[0], root=job.root, classes=menu)
+    net.input = load_config(teacher).input  # the view that its students get, so that one pass serves every menu
     known = label_index(net.classes)
     if unknown := [name for name in classes if label_key(name) not in known]:
         raise UsageError(f"the teacher {teacher} does not know {unknown[0]!r}")

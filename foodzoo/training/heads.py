@@ -30,9 +30,14 @@ def head(job: Job, stage: Stage, net: Any) -> None:
     examples, views = gather(job, stage, net, "train"), max(stage.cache, 1)
     targets = soft_targets(job, stage, net, examples)
     found = [features.of_photos(job, features.front(net), net.input, examples.samples, view) for view in range(views)]
+    for view in found if examples.shifted.any() else ():
+        own, other = (
+            np.average(view[rows], 0, examples.chance[rows]) for rows in (examples.shifted, ~examples.shifted)
+        )
+        view[examples.shifted] += other - own
     train = Labelled(np.concatenate(found), np.tile(targets, (views, 1)), np.tile(examples.chance, views) / views)
     val = validation(job, stage, net)
-    layer = best_dense(train, val, Dense.of(net.output) if stage.settings.get("from_current") else None, PENALTIES[1:])
+    layer = best_dense(train, val, penalties=PENALTIES[2:])
     layer.store_in(net.output)
     job.record(val_top1=val.accuracy(layer(val.features)))
 

@@ -37,6 +37,8 @@ class Data:
     named: bool = True
     #: The share of the stage's teacher in this set's targets.
     distil: float = 0.0
+    #: The photos differ as a whole, such as in sharpness. The `head` task moves their features' mean onto the rest's.
+    shifted: bool = False
 
 
 @dataclass

@@ -101,7 +101,7 @@ def teach(job: Job, backbone: str, out: Path) -> Lesson:
     tensors = {"output.weight": head.weight, "output.bias": head.bias} | (
         {} if sources else tensors_of(net.body, prefix="body.")
     )
-    own = replace(config, name="taught", summary=f"{len(classes)} dishes, taught on {config.name}", classes=classes)
+    own = replace(net.config, name="taught", summary=f"{len(classes)} dishes, taught on {config.name}", classes=classes)
     own = replace(
         own,
         weights=sources,

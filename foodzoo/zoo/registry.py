@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from foodzoo import runtime
-from foodzoo.data.labels import checked_menu
+from foodzoo.data.labels import checked_menu, label_index, label_key
 from foodzoo.errors import UsageError
 from foodzoo.models import convnets, transformers
 from foodzoo.models.base import Body, Classifier
@@ -87,7 +87,9 @@ def _with_menu(config: ModelConfig, classes: list[str], ctx: list[Context], root
     tensors = model_tensors(config, root)
     # The length of the model's own rows is its fitted temperature.
     weight = rows * np.linalg.norm(tensors["output.weight"], axis=1).mean()
-    net = build(replace(config, classes=classes, synonyms={}, scores={}))
+    # SigLIP was trained on whole, stretched photos. The zoo's entry crops only to share a batch in the cascade.
+    whole = replace(config.input, resize="stretch")
+    net = build(replace(config, classes=classes, input=whole, synonyms={}, scores={}))
     load_into(net, tensors | {"output.weight": weight, "output.bias": np.zeros(len(classes))}, ctx)
     return net
 
@@ -95,7 +97,10 @@ def _with_menu(config: ModelConfig, classes: list[str], ctx: list[Context], root
 def _named_dishes(config: ModelConfig, namer: Any, ctx: list[Context], root: str | Path | None) -> Any:
     # Twice the finder's size, so that the crops of small dishes keep their detail.
     spec = replace(config.input, size=2 * config.input.size)
-    net = NamedDishes(namer.classes, spec, finder=_load(config, ctx, root), namer=namer)
+    known = label_index(config.classes, config.synonyms)
+    reads_names_only = namer.config.name == menus.NAMER
+    hints = [known.get(label_key(name), -1) for name in namer.classes] if reads_names_only else []
+    net = NamedDishes(namer.classes, spec, _load(config, ctx, root), namer, hints)
     net.config = replace(config, classes=namer.classes, input=spec, synonyms={})
     return net
 

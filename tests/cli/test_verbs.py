@@ -85,11 +85,11 @@ def test_quick_verbs_do_not_import_mxnet(arguments):
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGPIPE])
 def test_ctrl_c_and_a_closed_pipe_end_cleanly(ending, tiny, roll):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell ignores it, and children inherit that
     with subprocess.Popen(
         [*COMMAND, "predict", roll, "--model", tiny["dishnet"], "--json"],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
     ) as process:
         process.stdout.readline()
         if ending == signal.SIGINT:

@@ -1,5 +1,5 @@
 import io
-import resource
+import os
 import struct
 import subprocess
 import sys
@@ -115,13 +115,15 @@ def test_too_many_pixels_are_refused_from_the_header(side):
 
 def test_a_200_megapixel_jpeg_loads_in_little_memory(tmp_path):
     Image.new("L", (16320, 12240), 90).save(tmp_path / "big.jpg")
-    code = "import sys; from foodzoo.data.photos import load_photo; print(load_photo(sys.argv[1], 280).width)"
+    code = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_DATA, (400 << 20, 400 << 20))
+from foodzoo.data.photos import load_photo
+print(load_photo(sys.argv[1], 280).width)
+"""
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     done = subprocess.run(
-        [sys.executable, "-c", code, tmp_path / "big.jpg"],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (400 << 20, 400 << 20)),
-        env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
-        capture_output=True,
-        timeout=60,
+        [sys.executable, "-c", code, tmp_path / "big.jpg"], env=one_thread, capture_output=True, timeout=60
     )
     assert done.stdout == b"16320\n" and not done.stderr
 

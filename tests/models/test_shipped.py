@@ -19,8 +19,17 @@ from foodzoo.runtime import mx
 from foodzoo.training.negatives import drawn_non_food
 from foodzoo.zoo.config import downloads, zoo_config
 
-#: Five points or so under what each scores on the sample's 302 Food-101 photos.
-TOP1_FLOORS = FLOORS
+#: Far enough under each model's score that a few hundred photos' noise does not reach them.
+TOP1_FLOORS = {
+    "googlenet_food101": 0.34,
+    "resnet50_food101": 0.52,
+    "locrec_googlenet_food101": 0.3,
+    "locrec_resnet50_food101": 0.47,
+    "dishnet": 0.72,
+    "dinov2_s14_food101": 0.78,
+    "cascade_food101": 0.85,
+    "siglip2_b16_food101": 0.86,
+}
 
 
 def marked(name):
@@ -51,7 +60,10 @@ def test_food101_floor(name, sample):
     assert record["recognition"]["top1_per_class"] >= TOP1_FLOORS[name]
 
 
-@pytest.mark.parametrize(("name", "food", "recall"), BOXFLOORS)
+@pytest.mark.parametrize(
+    ("name", "food", "recall"),
+    [("googlenet_gap_food", 0.9, 0.65), pytest.param("dishnet", 0.96, 0.8, marks=pytest.mark.download)],
+)
 def test_food_and_box_floors(name, food, recall, sample):
     predictor = foodzoo.Predictor(name)
     meals, others = (run_model(predictor, read_dataset(sample / folder)) for folder in ("uecfood100", "nonfood"))

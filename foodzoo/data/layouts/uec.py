@@ -17,7 +17,9 @@ def matches(path: Path) -> bool:
 
 def read_categories(path: Path) -> dict[str, str]:
     rows = [line.split(maxsplit=1) for line in read_lines(path)]
-    categories = {str(int(row[0])): row[1] for row in rows if len(row) == 2 and row[0].isdecimal()}
+    categories = {
+        str(int(row[0])): row[1].split("\t")[0].strip() for row in rows if len(row) == 2 and row[0].isdecimal()
+    }
     if not categories:
         raise UsageError(f"{path} has no line of the form `id<TAB>name`")
     return categories
