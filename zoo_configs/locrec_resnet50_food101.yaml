@@ -17,3 +17,7 @@ recipes:
           - {path: nonfood, label: non-food, per_class: 800, proposals: 1}
 weights:
 - {file: locrec_resnet50_food101-8f36ff88582c.safetensors, sha256: 8f36ff88582cb3bcaf8cec5e6ab8eafc2ff113f516b5e3767a79ab6c47d57e70}
+scores:
+  food-101: {photos: 1769, top1: 52.35, top5: 75.49, top10: 84.34, calibration_error: 5.99, ran_as: mxnet int8}
+  uecfood100: {photos: 130, box_precision: 69.62, box_recall: 79.46, box_accuracy: 59.0, named_accuracy: 9.09, ran_as: mxnet
+      int8}

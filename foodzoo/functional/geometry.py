@@ -26,6 +26,8 @@ def crop(F: Ops, images: Tensor, boxes: Tensor, size: int) -> Tensor:
     """
     photo = F.reshape(F.contrib.arange_like(boxes, axis=0), (-1, 1, 1))
     photo = F.broadcast_like(photo, F.slice_axis(boxes, axis=2, begin=0, end=1))
-    regions = F.reshape(F.concat(photo, boxes, dim=2), (-1, 5))
+    low, high = F.split(boxes, axis=2, num_outputs=2)
+    # ROIAlign aborts the process on a box without area, such as padding.
+    regions = F.reshape(F.concat(photo, low, F.maximum(high, low + 0.01), dim=2), (-1, 5))
     crops = F.contrib.ROIAlign(_planar(F, images), regions, (size, size), 1.0, aligned=True)
     return F.transpose(crops, (0, 2, 3, 1))

@@ -65,3 +65,8 @@ def test_crops_come_from_their_own_photos():
     np.testing.assert_array_equal(
         both_ways(lambda F, x: functional.center_crop(F, x, 2), images), images[:, 2:-2, 2:-2]
     )
+
+
+def test_a_box_without_area_can_be_cropped():
+    boxes = np.float32([[[-1] * 4, [3, 3, 3, 3], [5, 5, 2, 2]]])
+    assert np.isfinite(both_ways(lambda F, x, b: functional.crop(F, x, b, 4), np.ones((1, 8, 8, 3), "f4"), boxes)).all()
