@@ -28,6 +28,6 @@ def test_a_card_that_runs_no_kernel_is_not_used(monkeypatch, caplog):
 
 
 def test_gluoncv_imports_beside_torch_2(tmp_path):
-    (tmp_path / "torch.py").write_text("__version__ = '2.4.0'")
+    (tmp_path / "torch.py").write_text("__version__ = '2.4.0'\nclass Tensor: pass")
     code = "import torch, foodzoo; foodzoo.runtime.import_gluoncv(); import torch; print(torch.__version__)"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path) == b"2.4.0\n"

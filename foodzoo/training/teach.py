@@ -121,9 +121,7 @@ def teach(job: Job, backbone: str, out: Path) -> Lesson:
         if classes[row.argmax()] != sample.label
     ]
     misfiled = [
-        (sample, said)
-        for sample, said, row in wrong
-        if row.max() > 0.7 and row[classes.index(str(sample.label))] < 0.05
+        (sample, said) for sample, said, row in wrong if row.max() > max(0.6, 5 * row[classes.index(str(sample.label))])
     ]
     confusions = Counter((str(sample.label), said) for sample, said, _ in wrong).most_common(5)
     return Lesson(classes, len(samples), truth.accuracy(scores), confusions, misfiled, left_out)
