@@ -88,7 +88,8 @@ def food_decision(job: Job, stage: Stage, net: Any) -> None:
             features.of_photos(job, pooled, net.input, [Sample(source.path) for source in sources]),
             features.of_pictures(job, pooled, (np.asarray(scene.image) for scene in scenes), scene_count),
         ]
-        return balanced(np.concatenate(found), np.array([each.is_food for each in (*sources, *scenes)], int), 2)
+        is_food = [source.is_food for source in sources] + [scene.is_food for scene in scenes]
+        return balanced(np.concatenate(found), np.array(is_food, int), 2)
 
     val, old = examples("val", 1), Dense.of(net.output)
     new = best_dense(examples("train", max(stage.cache, 1)), val, old)

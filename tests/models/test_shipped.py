@@ -77,3 +77,21 @@ def test_dishnet_sees_no_food_where_there_is_none():
     noise, grey = rng.integers(0, 256, (300, 400, 3), dtype=np.uint8), Image.new("RGB", (400, 300), "grey")
     photos = [data.chelsea(), data.astronaut(), data.page(), noise, grey, *(drawn_non_food(rng) for _ in range(6))]
     assert [(result.is_food, result.top, result.labels) for result in foodzoo.predict(photos)] == [(False, [], [])] * 11
+
+
+@pytest.mark.download
+def test_the_engines_agree_on_real_photos(sample):
+    photos = [each.path for each in read_dataset(sample / "food-101").samples]
+
+    def answers(**options):
+        return np.array([result.top[0]["label"] for result in foodzoo.predict(photos, "dinov2_s14_food101", **options)])
+
+    exact = answers(precision="float32")
+    assert min(np.mean(answers(engine=engine) == exact) for engine in ("onnxruntime", "openvino")) >= 0.98
+
+
+@pytest.mark.parametrize(
+    "name", [*map(marked, ("googlenet_gap_food", "googlenet_food101", "resnet50_food101", "dishnet"))]
+)
+def test_it_exports_to_onnx(name, cli, tmp_path):
+    assert cli("export", name, "--out", tmp_path / "model.onnx")[:2] == (0, f"{tmp_path / 'model.onnx'}\n")
