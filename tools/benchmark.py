@@ -118,7 +118,7 @@ def plot(figures: dict[str, Figures], path: Path) -> None:
     from matplotlib.figure import Figure
 
     axes = Figure((9, 5.5), layout="constrained").subplots()
-    for name, own in figures.items():
+    for name, own in ((name, own) for name, own in figures.items() if SMALL in own):
         model = {"resnet50": "resnet50_food101", "siglip2": "siglip2_b16_food101"}.get(
             name.split("_")[0], name.split("+")[0]
         )

@@ -166,3 +166,4 @@ scores:
   table-scenes: {photos: 80, box_precision: 45.09, box_recall: 16.85, box_accuracy: 13.98, named_accuracy: 6.35, ran_as: mxnet
       float32}
   food against non-food: {photos: 2425, food_or_not: 99.81, ran_as: mxnet float32}
+speed: 12

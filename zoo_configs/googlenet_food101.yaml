@@ -117,3 +117,4 @@ int8:
     top1 on food-101: [42.01, 42.05]
 scores:
   food-101: {photos: 1769, top1: 42.05, top5: 70.17, top10: 81.03, calibration_error: 3.99, ran_as: mxnet int8}
+speed: 110

@@ -21,3 +21,4 @@ scores:
   food-101: {photos: 1769, top1: 40.51, top5: 68.62, top10: 79.64, calibration_error: 4.5, ran_as: mxnet int8}
   uecfood100: {photos: 130, box_precision: 69.64, box_recall: 78.79, box_accuracy: 58.65, named_accuracy: 6.21, ran_as: mxnet
       int8}
+speed: 29

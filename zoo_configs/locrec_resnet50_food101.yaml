@@ -21,3 +21,4 @@ scores:
   food-101: {photos: 1769, top1: 52.35, top5: 75.49, top10: 84.34, calibration_error: 5.99, ran_as: mxnet int8}
   uecfood100: {photos: 130, box_precision: 69.62, box_recall: 79.46, box_accuracy: 59.0, named_accuracy: 9.09, ran_as: mxnet
       int8}
+speed: 25

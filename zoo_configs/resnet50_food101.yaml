@@ -96,3 +96,4 @@ int8:
     top1 on food-101: [54.26, 54.76]
 scores:
   food-101: {photos: 1769, top1: 54.76, top5: 79.2, top10: 87.04, calibration_error: 6.15, ran_as: mxnet int8}
+speed: 70
