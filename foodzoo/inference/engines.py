@@ -160,7 +160,7 @@ class OpenVinoEngine(OnnxEngine):
             if not node.friendly_name.startswith(ROUNDED):
                 node.get_rt_info()["precise_0"] = ""
         settings: dict[str, Any] = {"INFERENCE_NUM_THREADS": runtime.thread_count(), "ENABLE_CPU_PINNING": False}
-        # One photo for each core at a time is half as quick again as all cores on one photo.
+        # One photo for each core at a time is quicker than all cores on one photo.
         settings["NUM_STREAMS"] = min(runtime.thread_count(), self.batch)
         if self.precision == "float32":
             settings["INFERENCE_PRECISION_HINT"] = "f32"
