@@ -34,6 +34,7 @@ setup(
         "scipy",
         "sentencepiece",
         "setuptools; python_version >= '3.12'",  # MXNet imports distutils
+        "threadpoolctl>=3",
         "tqdm",
     ],
 )

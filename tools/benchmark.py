@@ -117,7 +117,8 @@ def plot(figures: dict[str, Figures], path: Path) -> None:
     """A peer is drawn at the accuracy of the zoo model that has its architecture."""
     from matplotlib.figure import Figure
 
-    axes = Figure((9, 5.5), layout="constrained").subplots()
+    figure = Figure((9, 5.5), layout="constrained")
+    axes = figure.subplots()
     for name, own in ((name, own) for name, own in figures.items() if SMALL in own):
         model = {"resnet50": "resnet50_food101", "siglip2": "siglip2_b16_food101"}.get(
             name.split("_")[0], name.split("+")[0]
@@ -138,7 +139,7 @@ def plot(figures: dict[str, Figures], path: Path) -> None:
     axes.set(xscale="log", xlabel="photos a second, file to answer (peers are crosses)", ylabel="Food-101 top-1, %")
     axes.margins(0.12)
     axes.grid(alpha=0.3, which="both")
-    axes.figure.savefig(path, dpi=100)
+    figure.savefig(path, dpi=100)
 
 
 def print_tables(figures: dict[str, Figures]) -> None:

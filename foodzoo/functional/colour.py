@@ -5,11 +5,22 @@ from collections.abc import Sequence
 from foodzoo.runtime import Ops, Tensor
 
 
-def _histogram(F: Ops, levels: Tensor) -> Tensor:
-    """(N, P) whole numbers from 0 to 255 -> (N, 256) counts, as the product of their two 4-bit halves.
+def _known_batch(x: Tensor) -> int:
+    """The length of an array, or of a symbol whose input has a declared shape. Otherwise 0."""
+    shape = x.infer_shape_partial()[1][0] if hasattr(x, "infer_shape_partial") else x.shape
+    return shape[0] if shape else 0
+
+
+def _histogram(F: Ops, levels: Tensor, bins: Tensor) -> Tensor:
+    """(N, P) whole numbers from 0 to 255, and those plus 256 for each photo before theirs -> (N, 256) counts.
 
     `F.histogram` does not hybridize, and `foreach` corrupts memory in a statically allocated graph.
+    Scatter-add needs the batch size and does not export. The product of the two 4-bit halves is slower, and does.
     """
+    if batch := _known_batch(levels):
+        places = F.reshape(bins, (1, -1))
+        counts = F._internal._backward_gather_nd(F.reshape(F.ones_like(bins), (-1,)), places, shape=(batch * 256,))
+        return F.reshape(counts, (batch, 256))
     high = F.floor(levels / 16)
     return F.reshape(F.batch_dot(F.one_hot(high, 16), F.one_hot(levels - high * 16, 16), transpose_a=True), (0, 256))
 
@@ -44,11 +55,11 @@ def _equalizing_gain(F: Ops, red: Tensor, green: Tensor, blue: Tensor) -> Tensor
     """
     value = F.maximum(F.maximum(red, green), blue)
     level = F.reshape(F.floor(F.clip(value, 0, 255) + 0.5), (0, -1))
-    counts = _histogram(F, level)
+    bins = F.broadcast_add(level, F.reshape(F.contrib.arange_like(level, axis=0), (-1, 1)) * 256)
+    counts = _histogram(F, level, bins)
     levels = F.reshape(F.contrib.arange_like(counts, axis=1), (1, 256))
     gains = F.broadcast_div(_equalizing_table(F, counts, levels), F.maximum(levels, 1))
-    first_bin = F.reshape(F.contrib.arange_like(counts, axis=0), (-1, 1)) * 256
-    return F.reshape_like(F.take(F.reshape(gains, (-1,)), F.broadcast_add(level, first_bin)), value)
+    return F.reshape_like(F.take(F.reshape(gains, (-1,)), bins), value)
 
 
 def equalize_value(F: Ops, images: Tensor) -> Tensor:

@@ -76,13 +76,18 @@ def bodies(block: Any) -> dict[Any, Traced]:
     return {body: trace_for_rounding(body, f"{ROUNDED}{number}.") for number, body in enumerate(found)}
 
 
-def trace(block: Any, stand_ins: Mapping[Any, Traced] | None = None, prefix: str = "") -> Traced:
-    """The graph of `block`. Each key of `stand_ins` is a block inside it that is replaced by that graph."""
+def trace(
+    block: Any, stand_ins: Mapping[Any, Traced] | None = None, prefix: str = "", shape: tuple[int, ...] | None = None
+) -> Traced:
+    """The graph of `block`. Each key of `stand_ins` is a block inside it that is replaced by that graph.
+
+    A graph that is told its input's `shape` takes no other, and can use quicker operators.
+    """
     stand_ins = stand_ins or {}
     try:
         for inner, stand_in in stand_ins.items():
             vars(inner)["forward"] = lambda x, symbol=stand_in.symbol: symbol(**{INPUT: x})
-        outputs = block(mx.sym.var(INPUT))
+        outputs = block(mx.sym.var(INPUT, shape=shape))
     finally:
         for inner in stand_ins:
             del vars(inner)["forward"]

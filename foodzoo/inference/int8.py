@@ -1,5 +1,6 @@
 """int8 through oneDNN. Only a model's body is quantised; its preprocessing and heads stay in float."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -24,12 +25,16 @@ def quantized_part(net: Any) -> Any:
     return net.body._children.get("encoder", net.body)
 
 
+def _stays_float(layer: str, keep_float: Sequence[str]) -> bool:
+    return any(re.search(pattern, layer) for pattern in keep_float)
+
+
 def _plan(net: Any, keep_float: Sequence[str]) -> tuple[Traced, Any, list[str]]:
     """-> (the fused float body, its quantised symbol, the tensors of the former that need a range)."""
     body = trace_for_rounding(quantized_part(net))
     body.symbol = renamed(body.symbol.get_backend_symbol(BACKEND), {})
     nodes = [node for node in body.symbol.get_internals() if node.name not in body.params]
-    excluded = [node.name for node in nodes if any(re.search(pattern, node.name) for pattern in keep_float)]
+    excluded = [node.name for node in nodes if _stays_float(node.name, keep_float)]
     excluded += [node.name for node in nodes if node.attr("global_pool") == "True"]  # means are far below the peak
     symbol, needed = mx.contrib.quantization._quantize_symbol(
         body.symbol,
@@ -41,6 +46,18 @@ def _plan(net: Any, keep_float: Sequence[str]) -> tuple[Traced, Any, list[str]]:
         quantize_granularity="channel-wise",
     )
     return body, symbol, needed
+
+
+def dense_ranges(net: Any) -> dict[str, Sequence[float]]:
+    """For other engines: the range of the input of each quantised dense layer, by the name of its weight."""
+    settings = net.config.int8
+    nodes = json.loads(_plan(net, settings.get("keep_float", []))[0].symbol.tojson())["nodes"]
+    found = {}
+    for node in nodes:
+        if node["op"].endswith("fully_connected") and not _stays_float(node["name"], settings.get("keep_float", [])):
+            source, weight = (nodes[entry[0]]["name"] for entry in node["inputs"][:2])
+            found[weight] = settings["ranges"].get(f"{source}_output")
+    return {weight: limits for weight, limits in found.items() if limits}
 
 
 def quantized_body(net: Any, prefix: str) -> Traced:

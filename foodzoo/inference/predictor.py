@@ -1,12 +1,11 @@
-"""From photos to results: decode ahead on all cores, run the model on one thread, read off the answers."""
+"""From photos to results: decode ahead on all cores, run the model in lanes, read off the answers."""
 
 import copy
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 
@@ -16,28 +15,18 @@ from foodzoo.data.input import Input
 from foodzoo.data.photos import Source, describe, fit, load_photo
 from foodzoo.errors import PhotoError, UsageError
 from foodzoo.inference.engines import make_engine
+from foodzoo.inference.lanes import Lanes
 from foodzoo.inference.results import Reader, Result
 from foodzoo.models.base import Model, Skipping
 from foodzoo.parallel import ahead, batched, progress
-from foodzoo.runtime import Tensor, mx
+from foodzoo.runtime import Context, Tensor, mx
 from foodzoo.zoo.config import DEFAULT_MODEL
 from foodzoo.zoo.registry import get_model
 
 Photos = Source | Iterable[Source]
 Errors = Literal["raise", "report"]
-Returned = TypeVar("Returned")
 
 GPU_BATCH = 32
-
-
-@cache
-def _mxnet_thread(process: int) -> ThreadPoolExecutor:
-    """A hybridized graph is not safe across threads, even under a lock. A forked child gets a new thread."""
-    return ThreadPoolExecutor(1, "foodzoo-mxnet")
-
-
-def _on_mxnet_thread(function: Callable[..., Returned], *arguments: Any) -> Returned:
-    return _mxnet_thread(os.getpid()).submit(function, *arguments).result()
 
 
 def _pixels(source: Source | Sample, spec: Input) -> tuple[Result, np.ndarray]:
@@ -82,25 +71,27 @@ class Predictor:
         if isinstance(model, Model) and (classes is not None or namer):
             raise UsageError("give classes and namer to get_model, or give the predictor a name in place of a block")
         self.errors = _checked(errors)
-        self.engine = _on_mxnet_thread(make_engine, engine, precision, ctx, root)
+        self.engine = make_engine(engine, precision, ctx, root)
+        self._lanes = Lanes(self.engine.ctx, split=self.engine.takes_lanes)
         if not isinstance(model, Model):
-            model = _on_mxnet_thread(get_model, model, True, self.engine.ctx[0], root, classes, namer)
+            model = self._lanes.run(partial(get_model, model, True, root=root, classes=classes, namer=namer))
         self.net: Any = copy.copy(model)  # so that the threshold is this predictor's own
         if self.net.threshold is not None:
             threshold = self.net.threshold = self.net.threshold if threshold is None else threshold
         self.classes: list[str] = self.net.classes
         self._reader = Reader(self.net, top, threshold)
-        self._batch = (GPU_BATCH if self.engine.on_gpu else self.engine.batch) * len(self.engine.ctx)
+        self._batch = GPU_BATCH if self.engine.on_gpu else self.engine.batch
 
-    def _analyse(self, pixels: np.ndarray) -> list[dict[str, np.ndarray]]:
-        """Each photo's findings. Every device gets its share before any is waited for."""
-        shares = zip(np.array_split(pixels, len(self.engine.ctx)), self.engine.ctx, strict=True)
-        batches = [mx.nd.array(share, ctx, np.uint8) for share, ctx in shares if len(share)]
-        rows = []
-        for found in [self.net.analyse(mx.nd, batch, Skipping(self.engine)) for batch in batches]:
-            columns = {name: value.asnumpy() for name, value in vars(found).items() if value is not None}
-            rows += [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-        return rows
+    def _analyse(self, pixels: list[np.ndarray], ctx: Context) -> list[dict[str, np.ndarray]]:
+        """Each photo's findings."""
+        found = self.net.analyse(mx.nd, mx.nd.array(np.stack(pixels), ctx, np.uint8), Skipping(self.engine))
+        columns = {name: value.asnumpy() for name, value in vars(found).items() if value is not None}
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+    def _answer(self, batch: list[tuple[Result, np.ndarray | None]]) -> list[Result]:
+        readable = [pixels for _, pixels in batch if pixels is not None]
+        findings = iter(self._lanes.run(partial(self._analyse, readable)) if readable else [])
+        return [result if result.error else self._reader.fill(result, next(findings)) for result, _ in batch]
 
     def _prepare(self, source: Source | Sample) -> tuple[Result, np.ndarray | None]:
         try:
@@ -111,13 +102,11 @@ class Predictor:
     def stream(self, photos: Photos | Iterable[Sample], errors: Errors | None = None) -> Iterator[Result]:
         """Yield one result a photo, in order, in flat memory. Folders are searched to any depth."""
         errors = _checked(errors or self.errors)
-        for batch in batched(ahead(self._prepare, expand(photos), 2 * self._batch), self._batch):
-            readable = [pixels for _, pixels in batch if pixels is not None]
-            findings = iter(_on_mxnet_thread(self._analyse, np.stack(readable)) if readable else [])
-            for result, _ in batch:
-                if result.error and errors == "raise":
-                    raise PhotoError(result.error)
-                yield result if result.error else self._reader.fill(result, next(findings))
+        prepared = ahead(self._prepare, expand(photos), len(self._lanes.contexts) * self._batch)
+        for result in chain.from_iterable(self._lanes.ahead(self._answer, batched(prepared, self._batch))):
+            if result.error and errors == "raise":
+                raise PhotoError(result.error)
+            yield result
 
     def __call__(self, photos: Photos, errors: Errors | None = None) -> list[Result]:
         return list(progress(self.stream(photos, errors)))

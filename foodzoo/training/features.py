@@ -5,6 +5,8 @@ import io
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,10 +19,11 @@ from foodzoo.data.photos import fit
 from foodzoo.errors import UsageError
 from foodzoo.inference.engines import make_engine
 from foodzoo.inference.graphs import trace
+from foodzoo.inference.lanes import Lanes
 from foodzoo.models.base import Classifier, Graph
 from foodzoo.models.foldable import values
 from foodzoo.parallel import ahead, batched, progress
-from foodzoo.runtime import mx
+from foodzoo.runtime import Context, mx
 from foodzoo.training.augment import random_view
 from foodzoo.training.recipe import Job, OutOfTime
 from foodzoo.zoo.config import load_config
@@ -36,33 +39,57 @@ def front(net: Any, stages: Any = None) -> Graph:
     return Graph(lambda F, images: body(net.preprocess(F, images)), body=body)
 
 
+@dataclass
+class _Entry:
+    row: int
+    picture: np.ndarray
+    key: bytes
+    is_new: bool
+    stored: bytes
+
+
+def _looked_up(store: sqlite3.Connection, row: int, picture: np.ndarray) -> _Entry:
+    key = hashlib.sha1(picture.tobytes()).digest()
+    hit = store.execute("SELECT value FROM outputs WHERE key = ?", [key]).fetchone()
+    return _Entry(row, picture, key, not hit, hit[0] if hit else b"")
+
+
 def of_pictures(job: Job, graph: Any, pictures: Iterable[np.ndarray], count: int) -> np.ndarray:
     """-> (count, ...) float16. Entries are filed under the weights and the pixels, so none can go stale."""
     folder = job.cache or job.work / "features"
     folder.mkdir(parents=True, exist_ok=True)
     engine = make_engine(job.engine, "auto", job.ctx[0], job.root)
+    lanes = Lanes(engine.ctx, engine.takes_lanes)
+
+    def compute(new: list[np.ndarray], ctx: Context) -> np.ndarray:
+        computed = engine(graph, mx.nd.array(np.stack(new), ctx, np.uint8)).asnumpy().astype(np.float16)
+        if len(computed) != len(new):
+            raise UsageError("a transformer's tokens can't be cached midway; take `cache` out of the stage")
+        return computed
+
+    def completed(batch: list[_Entry]) -> list[_Entry]:
+        new = [entry for entry in batch if entry.is_new]
+        for entry, output in zip(
+            new, lanes.run(partial(compute, [e.picture for e in new])) if new else (), strict=True
+        ):
+            np.save(buffer := io.BytesIO(), output)
+            entry.stored = buffer.getvalue()
+        return batch
+
     outputs = np.empty(0)
     with closing(sqlite3.connect(folder / f"{trace(graph).fingerprint()}.sqlite", timeout=600)) as store:
         store.executescript("PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS outputs (key PRIMARY KEY, value)")
-        for batch in batched(enumerate(progress(pictures, count, "features")), 16):
-            keys = [hashlib.sha1(picture.tobytes()).digest() for _, picture in batch]
-            found = [store.execute("SELECT value FROM outputs WHERE key = ?", [key]).fetchone() for key in keys]
-            if new := [place for place, hit in enumerate(found) if not hit]:
+        entries = (_looked_up(store, *pair) for pair in enumerate(progress(pictures, count, "features")))
+        for batch in lanes.ahead(completed, batched(entries, engine.batch)):
+            if new := [(entry.key, entry.stored) for entry in batch if entry.is_new]:
+                with store:
+                    store.executemany("INSERT OR REPLACE INTO outputs VALUES (?, ?)", new)
                 if job.out_of_time():
                     raise OutOfTime
-                images = mx.nd.array(np.stack([batch[place][1] for place in new]), job.ctx[0], np.uint8)
-                computed = engine(graph, images).asnumpy().astype(np.float16)
-                if len(computed) != len(new):
-                    raise UsageError("a transformer's tokens can't be cached midway; take `cache` out of the stage")
-                with store:
-                    for place, output in zip(new, computed, strict=True):
-                        np.save(buffer := io.BytesIO(), output)
-                        found[place] = [buffer.getvalue()]
-                        store.execute("INSERT OR REPLACE INTO outputs VALUES (?, ?)", [keys[place], *found[place]])
-            for (row, _), [stored] in zip(batch, found, strict=True):
-                output = np.load(io.BytesIO(stored))
-                outputs = outputs if row else np.empty((count, *output.shape), np.float16)
-                outputs[row] = output
+            for entry in batch:
+                output = np.load(io.BytesIO(entry.stored))
+                outputs = outputs if entry.row else np.empty((count, *output.shape), np.float16)
+                outputs[entry.row] = output
     return outputs
 
 

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from foodzoo import functional
+from foodzoo.runtime import mx
 
 
 @st.composite
@@ -28,6 +29,13 @@ def test_equalised_value_is_opencvs_and_the_colour_stays(images):
     np.testing.assert_allclose(
         (result / value.clip(1)[..., None])[lit], (images / images.max(3, keepdims=True).clip(1))[lit], atol=1e-5
     )
+
+
+def test_a_graph_that_knows_its_batch_size_equalises_alike():
+    images = mx.nd.array(np.random.default_rng(0).integers(20, 200, (3, 9, 7, 3)))
+    graphs = [functional.equalize_value(mx.sym, mx.sym.var("x", shape=shape)) for shape in (None, images.shape)]
+    assert ["one_hot" in graph.tojson() for graph in graphs] == [True, False]
+    np.testing.assert_array_equal(*(graph.eval(x=images)[0].asnumpy() for graph in graphs))
 
 
 @given(batches())

@@ -18,12 +18,12 @@ def report(make: Callable[[str], Stream]) -> None:
     list(stream(small[:1]))
     figures = {"first_answer": time.time() - float(launched)}
     warm = time.perf_counter()
-    for _ in stream(small[-32:]):  # the cascade's second member, and batches of full size, start here
+    for _ in stream(small[-64:]):  # the cascade's second member, and batches of full size, start here
         if time.perf_counter() - warm > float(seconds):
             break
     for kind, photos in sets.items():
         # A short trial sizes the run, so that every photo that is decoded is also counted.
-        count = 8
+        count = 16
         for budget in (float(seconds), 0):
             started = time.perf_counter()
             rate = sum(1 for _ in stream(photos[:count])) / (time.perf_counter() - started)
