@@ -11,7 +11,7 @@ from foodzoo.data.labels import label_key
 from foodzoo.errors import UsageError
 from foodzoo.evaluation.outcomes import Outcomes
 from foodzoo.evaluation.recognition import interval
-from foodzoo.functional.activation import boxes_from_map, expanded
+from foodzoo.functional.activation import SIDE, expanded, least_pixels, regions_from_map
 from foodzoo.functional.boxes import area, overlap
 from foodzoo.functional.metrics import BOX_RATES, BoxAccuracy, box_rates
 from foodzoo.models.localiser import GoogLeNetGAP
@@ -21,6 +21,8 @@ IOUS = tuple(step / 10 for step in range(1, 10))
 THRESHOLDS = (0.2, 0.4, 0.6, 0.8, 1.0)
 MIN_SIZES = (0.0, 0.02, 0.04, 0.06, 0.08, 0.1)
 EXPANSIONS = (0.0, *THRESHOLDS)
+#: Pairs of boxes that are compared at once. Generic proposals come by the thousand.
+MOST_PAIRS = 250_000
 
 
 def _stacked(rows: Sequence[Any], *shape: int) -> Tensor:
@@ -68,8 +70,9 @@ def _arrays(outcomes: Outcomes, merge: bool = False) -> tuple[list[Tensor], list
 
 def _measured(truth: Sequence[Tensor], found: Sequence[Tensor], min_iou: float, by_class: bool) -> BoxAccuracy:
     metric = BoxAccuracy(min_iou, by_class)
-    for start in range(0, len(truth[0]), 128):  # generic proposals come by the thousand
-        rows = slice(start, min(start + 128, len(truth[0])))
+    step = max(1, MOST_PAIRS // (truth[0].shape[1] * found[0].shape[1]))
+    for start in range(0, len(truth[0]), step):
+        rows = slice(start, min(start + step, len(truth[0])))
         metric.update([array[rows] for array in truth], [array[rows] for array in found])
     return metric
 
@@ -105,12 +108,17 @@ def grid_search(outcomes: Outcomes) -> list[dict[str, float]]:
     unit = [np.reshape(s.boxes, (-1, 4)) / ([r.width, r.height] * 2) for s, r in outcomes.pairs]
     truth = [_stacked([[0] * len(boxes) for boxes in unit]), _stacked(unit, 4)]
     maps = mx.nd.array(np.stack([np.asarray(result.heat) * bool(result.is_food) for _, result in outcomes.pairs]))
+    # The regions depend on t alone, so every s and e of one t is scored in one long batch.
+    settings = list(product(MIN_SIZES, EXPANSIONS))
+    truth = [array.tile((len(settings), *[1] * (array.ndim - 1))) for array in truth]
     rows = []
-    for threshold, min_size in product(THRESHOLDS, MIN_SIZES):
-        scores, boxes = boxes_from_map(mx.nd, maps, 1, threshold, min_size, 0, GoogLeNetGAP.max_boxes)
-        for expansion in EXPANSIONS:
-            found = [(scores >= 0) - 1, scores, expanded(mx.nd, boxes, expansion)]
-            accuracy = {iou: _measured(truth, found, iou, by_class=False).get()[1][2] for iou in IOUS}
+    for threshold in THRESHOLDS:
+        scores, boxes, pixels = regions_from_map(mx.nd, maps, threshold, 0, GoogLeNetGAP.max_boxes)
+        each = [((pixels >= least_pixels(s, SIDE)) - 1, scores, expanded(mx.nd, boxes, e)) for s, e in settings]
+        found = [mx.nd.concat(*column, dim=0) for column in zip(*each, strict=True)]
+        counts = np.stack([_measured(truth, found, iou, by_class=False).of_photos for iou in IOUS])
+        accuracies = box_rates(counts.reshape(len(IOUS), len(settings), -1, 3).sum(2))[..., 2]
+        for (min_size, expansion), by_iou in zip(settings, accuracies.T.tolist(), strict=True):
             setting = {"threshold": threshold, "min_size": min_size, "expansion": expansion}
-            rows.append(setting | {"mean_accuracy": float(np.mean(list(accuracy.values()))), "accuracy": accuracy[0.5]})
+            rows.append(setting | {"mean_accuracy": float(np.mean(by_iou)), "accuracy": by_iou[IOUS.index(0.5)]})
     return sorted(rows, key=lambda row: -row["mean_accuracy"])

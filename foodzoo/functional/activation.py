@@ -5,6 +5,9 @@ import math
 from foodzoo.functional.boxes import padded
 from foodzoo.runtime import Ops, Tensor
 
+#: Maps are upsampled to this many pixels a side.
+SIDE = 56
+
 
 def activation_map(F: Ops, features: Tensor, weights: Tensor) -> Tensor:
     """Equation 1, FAM(x, y) = sum over k of w_k f_k(x, y). (N, K, H, W), (K,) -> (N, H, W)."""
@@ -67,11 +70,15 @@ def _above_threshold(F: Ops, maps: Tensor, threshold: float) -> Tensor:
     return F.broadcast_greater_equal(maps, peak * threshold) * (maps > 0)
 
 
+def least_pixels(min_size: float, side: int) -> float:
+    return max(1, min_size * side * side - 1e-6)
+
+
 def _large_regions(F: Ops, mask: Tensor, side: int, min_size: float, count: int) -> Tensor:
     """Step 2: -> (N, count, side * side) masks of the largest regions that cover `min_size` of the photo."""
     labels = connected_regions(F, mask, side)
     sizes, largest = F.topk(_region_sizes(F, labels, side * side), k=count, ret_typ="both")
-    largest = padded(F, largest + 1, sizes >= max(1, min_size * side * side - 1e-6))
+    largest = padded(F, largest + 1, sizes >= least_pixels(min_size, side))
     return F.broadcast_equal(F.expand_dims(labels, 1), F.expand_dims(largest, 2))
 
 
@@ -93,6 +100,18 @@ def expanded(F: Ops, boxes: Tensor, expansion: float) -> Tensor:
     return F.clip(F.concat(low - margin, high + margin, dim=2), 0, 1)
 
 
+def regions_from_map(
+    F: Ops, maps: Tensor, threshold: float, min_size: float, count: int, side: int = SIDE
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Steps 1 to 3 -> the regions' (N, count) mean activations, (N, count, 4) boxes from 0 to 1, and pixel counts."""
+    maps = F.contrib.BilinearResize2D(F.expand_dims(maps, 1), height=side, width=side, align_corners=False)
+    maps = F.reshape(maps, (0, side, side))
+    regions = _large_regions(F, _above_threshold(F, maps, threshold), side, min_size, count)
+    pixels = F.sum(regions, axis=2)
+    scores = F.reshape(F.batch_dot(regions, F.reshape(maps, (0, -1, 1))), (0, -1)) / F.maximum(pixels, 1)
+    return scores, _bounding_boxes(F, regions, side), pixels
+
+
 def boxes_from_map(
     F: Ops,
     maps: Tensor,
@@ -101,17 +120,13 @@ def boxes_from_map(
     min_size: float = 0.1,
     expansion: float = 0.2,
     max_boxes: int = 8,
-    side: int = 56,
+    side: int = SIDE,
 ) -> tuple[Tensor, Tensor]:
     """(N, h, w) maps -> (N, K) scores and (N, K, 4) boxes in a photo of `size` pixels, largest region first.
 
     `threshold`, `min_size` and `expansion` are the paper's t, s and e. The map is upsampled to
     `side` first. A score is the mean activation of its region.
     """
-    maps = F.contrib.BilinearResize2D(F.expand_dims(maps, 1), height=side, width=side, align_corners=False)
-    maps = F.reshape(maps, (0, side, side))
-    regions = _large_regions(F, _above_threshold(F, maps, threshold), side, min_size, max_boxes)
-    boxes = expanded(F, _bounding_boxes(F, regions, side), expansion) * size
-    pixels = F.sum(regions, axis=2)
-    scores = F.reshape(F.batch_dot(regions, F.reshape(maps, (0, -1, 1))), (0, -1)) / F.maximum(pixels, 1)
+    scores, boxes, pixels = regions_from_map(F, maps, threshold, min_size, max_boxes, side)
+    boxes = expanded(F, boxes, expansion) * size
     return padded(F, scores, pixels > 0), padded(F, boxes, F.expand_dims(pixels > 0, 2))
