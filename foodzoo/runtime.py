@@ -137,12 +137,21 @@ def import_gluoncv() -> Any:
         raise FoodzooError(f"GluonCV does not import ({error}); `foodzoo doctor` gives the fix") from error
 
 
+def _onednn_may_use(sets: str) -> bool:
+    limit = os.environ.get("DNNL_MAX_CPU_ISA") or os.environ.get("MKLDNN_MAX_CPU_ISA") or "ALL"
+    return bool(re.search(f"ALL|AMX|{sets}", limit.upper()))
+
+
+def has_bfloat16() -> bool:
+    """Whether oneDNN has bfloat16 instructions here. Without them it is slower than float32."""
+    return sys.platform == "linux" and "avx512_bf16" in Path("/proc/cpuinfo").read_text() and _onednn_may_use("BF16")
+
+
 def has_vnni() -> bool:
     """Whether oneDNN will use VNNI here. Without it, int8 sums can saturate."""
     from numpy.core._multiarray_umath import __cpu_features__  # type: ignore[import-not-found]
 
-    limit = os.environ.get("DNNL_MAX_CPU_ISA") or os.environ.get("MKLDNN_MAX_CPU_ISA") or "ALL"
-    return bool(__cpu_features__.get("AVX512VNNI") and re.search("ALL|VNNI|BF16|AMX", limit.upper()))
+    return bool(__cpu_features__.get("AVX512VNNI")) and _onednn_may_use("VNNI|BF16")
 
 
 def _runs_kernels(context: Context) -> bool:

@@ -49,19 +49,22 @@ def classify(job: Job, stage: Stage, net: Any) -> None:
     targets = soft_targets(job, stage, net, examples)
     size = stage.size or net.input.size
     front, trained = freeze(net, stage)
-    views = [features.of_photos(job, front, net.input, examples.samples, view) for view in range(stage.cache)]
+    views = [features.of_photos(job, front, net.input, examples.samples, n) for n in range(stage.cache)]
+    # A network can tell one folder's photos from another's, by their sharpness, so each has its own prior.
+    priors = examples.log_priors(len(net.classes)) * stage.even_prior
 
-    def batches(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        rows = examples.draw(stage.batch, rng)
+    def view(row: int, rng: np.random.Generator) -> np.ndarray:
         if views:
-            return np.stack([views[rng.integers(len(views))][row] for row in rows]), targets[rows]
-        photos = [examples.samples[row].load(size).image for row in rows]
-        return np.stack([random_view(photo, size, stage.min_crop, stage.jitter, rng) for photo in photos]), targets[
-            rows
-        ]
+            return views[rng.integers(len(views))][row]
+        return random_view(examples.samples[row].load(size).image, size, stage.min_crop, stage.jitter, rng)
 
-    def loss(F: Ops, inputs: Tensor, target: Tensor) -> Tensor:
-        logits = net.output(trained(inputs if views else front(inputs)))
-        return cross_entropy(F, logits[0] if isinstance(logits, tuple) else logits, target)  # a localiser adds its map
+    def batches(rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+        rows = examples.draw(stage.batch, rng)
+        return np.stack([view(row, rng) for row in rows]), targets[rows], priors[examples.folder[rows]]
+
+    def loss(F: Ops, inputs: Tensor, target: Tensor, prior: Tensor) -> Tensor:
+        outputs = net.output(trained(inputs if views else F.BlockGrad(front(inputs))))
+        logits = outputs[0] if isinstance(outputs, tuple) else outputs  # a localiser adds its map
+        return cross_entropy(F, logits + prior, target)
 
     run_stage(job, stage, Graph(loss, trained, net.output, *([] if views else [front])), batches, len(examples.samples))

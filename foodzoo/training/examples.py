@@ -25,9 +25,18 @@ class Examples:
     distil: np.ndarray
     #: Whether each photo's data set is `shifted`.
     shifted: np.ndarray
+    #: The number of each photo's folder, among those of the stage.
+    folder: np.ndarray
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         return rng.choice(len(self.samples), count, p=self.chance)
+
+    def log_priors(self, classes: int) -> np.ndarray:
+        """(folders, classes): how much more often than the average each class is drawn from each folder."""
+        shares = np.zeros((self.folder.max() + 1, classes))
+        np.add.at(shares, (self.folder, self.labels), self.chance)
+        logs = np.ma.log(shares)  # masks the classes that a folder lacks
+        return (logs - logs.mean(1, keepdims=True)).filled(0).astype(np.float32)
 
 
 def _proposals(sample: Sample, count: int, rng: np.random.Generator) -> list[Sample]:
@@ -48,7 +57,7 @@ def gather(
 ) -> Examples:
     index = label_index(classes or net.classes, net.config.synonyms)
     samples: list[Sample] = []
-    chances, distil, shifted = [], [], []
+    chances, distil, shifted, paths = [], [], [], []
     for data in sets or stage.data:
         found = labelled(job, data, split)
         known = [sample for sample in found if label_key(str(sample.label)) in index]
@@ -61,6 +70,7 @@ def gather(
         samples += known
         distil += [data.distil] * len(known)
         shifted += [data.shifted] * len(known)
+        paths += [data.path] * len(known)
         chances.append(chance * data.weight / max(chance.sum(), 1e-12))
     if not samples:
         raise UsageError(f"no {split} photo in {job.data} has one of the classes of {net.config.name}")
@@ -71,4 +81,5 @@ def gather(
         chance / chance.sum(),
         np.array(distil, np.float32),
         np.array(shifted),
+        np.unique(paths, return_inverse=True)[1],
     )

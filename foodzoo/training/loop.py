@@ -10,9 +10,11 @@ import numpy as np
 from tqdm import tqdm
 
 from foodzoo.errors import FoodzooError, UsageError
+from foodzoo.models.base import Graph
 from foodzoo.models.foldable import tensors_of
-from foodzoo.runtime import Context, mx
+from foodzoo.runtime import Context, has_bfloat16, mx
 from foodzoo.training.optimizers import rate_factor
+from foodzoo.training.precision import in_bfloat16
 from foodzoo.training.recipe import Job, OutOfTime, Stage
 from foodzoo.zoo.config import FORMAT
 from foodzoo.zoo.parameters import load_into, parameters
@@ -36,6 +38,17 @@ def read_checkpoint(job: Job, name: str) -> Tensors | None:
     if tensors.pop("format", [None])[0] != FORMAT:
         raise UsageError(f"{path} is not a checkpoint of format {FORMAT}")
     return tensors
+
+
+def static_graph(objective: Any, shapes: Sequence[tuple[int, ...]], bfloat16: bool = False) -> Any:
+    """`objective` with its memory planned once, which is over half again as quick.
+
+    In such a graph MXNet gets the gradient of `a + b` wrong if `b` needs none, unless `b` has passed `BlockGrad`.
+    """
+    graph = Graph(lambda F, *arrays: objective(*map(F.BlockGrad, arrays)), objective)
+    graph = in_bfloat16(graph, shapes) if bfloat16 else graph
+    graph.hybridize(static_alloc=True, static_shape=True)
+    return graph
 
 
 def train_step(objective: Any, trainer: Any, batch: Sequence[np.ndarray], ctx: list[Context]) -> float:
@@ -95,10 +108,12 @@ def run_stage(job: Job, stage: Stage, objective: Any, batches: Batches, samples:
     trainer = mx.gluon.Trainer(trained, stage.optimizer, options, update_on_kvstore=False)
     progress = _Progress(job, objective, trainer)
     first = progress.restore()
-    objective.hybridize(static_alloc=True, static_shape=True)
 
     def draw(step: int) -> Sequence[np.ndarray]:
         return batches(np.random.default_rng([job.stage, step]))
+
+    halved = stage.bfloat16 and job.ctx == [mx.cpu()] and has_bfloat16()
+    compiled = static_graph(objective, [array.shape for array in draw(first)], halved)
 
     losses, saved, logged = [], time.monotonic(), time.monotonic()
     with ThreadPoolExecutor(1) as loader:
@@ -106,7 +121,7 @@ def run_stage(job: Job, stage: Stage, objective: Any, batches: Batches, samples:
         for step in tqdm(range(first, steps), f"stage {job.stage}", initial=first, total=steps, disable=None):
             batch, upcoming = upcoming.result(), loader.submit(draw, step + 1)
             trainer.set_learning_rate(stage.rate * rate_factor(step, steps, stage.decay, stage.decay_every))
-            losses.append(train_step(objective, trainer, batch, job.ctx))
+            losses.append(train_step(compiled, trainer, batch, job.ctx))
             if not math.isfinite(losses[-1]):
                 raise FoodzooError(f"the loss became {losses[-1]} at step {step}; lower the recipe's rate")
             now = time.monotonic()

@@ -5,20 +5,29 @@ from typing import Any
 
 from foodzoo.runtime import Tensor, mx
 
+STEPS = 4
+
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
-    """Newton-Schulz steps towards the nearest matrix whose singular values are all 1."""
+    """Newton-Schulz steps towards the nearest matrix whose singular values are all 1.
+
+    Each step is a polynomial in the small Gram matrix, so the long side is touched only twice.
+    """
 
     def times_transposed(a: Tensor, b: Tensor) -> Tensor:  # through oneDNN, twice as fast as `dot`
         return mx.nd.FullyConnected(a, b, no_bias=True, num_hidden=b.shape[0])
 
-    tall = matrix.shape[0] > matrix.shape[1]
-    x = matrix.T if tall else matrix
-    x = x / (x.norm() + 1e-12)
-    for _ in range(4):
-        gram = times_transposed(x, x)
-        x = 3.4445 * x + mx.nd.dot(2.0315 * times_transposed(gram, gram) - 4.775 * gram, x)
-    return x.T if tall else x
+    matrix = matrix / (matrix.norm() + 1e-12)
+    is_tall = matrix.shape[0] > matrix.shape[1]
+    wide, tall = (matrix.T, matrix) if is_tall else (matrix, matrix.T)
+    gram, identity = times_transposed(wide, wide), mx.nd.eye(len(wide), ctx=matrix.context)
+    product = identity
+    for step in range(STEPS):
+        factor = 3.4445 * identity - 4.775 * gram + 2.0315 * times_transposed(gram, gram)
+        product = times_transposed(factor, product) if step else factor
+        if step + 1 < STEPS:
+            gram = times_transposed(times_transposed(factor, gram), factor)
+    return times_transposed(tall, product) if is_tall else times_transposed(product, tall)
 
 
 @mx.optimizer.register

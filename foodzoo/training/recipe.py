@@ -3,6 +3,7 @@
 import json
 import time
 from collections import defaultdict
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -63,6 +64,10 @@ class Stage:
     jitter: float = 0.2
     #: 1 draws every class equally often, 0 every photo.
     balance: float = 1.0
+    #: Let the loss allow for classes that are still drawn unevenly, so that the model learns no prior.
+    even_prior: bool = False
+    #: Run the convolutions in bfloat16, on processors that have it.
+    bfloat16: bool = False
     teacher: str | None = None
     #: Options of the task itself.
     settings: dict[str, Any] = field(default_factory=dict)
@@ -122,6 +127,7 @@ class Job:
     stage: int = 0
     #: Where features are kept, if not in `work`. Runs that share the folder share a teacher's outputs.
     cache: Path | None = None
+    _datasets: dict[str, Dataset] = field(default_factory=dict)
 
     def out_of_time(self) -> bool:
         return time.monotonic() > self.deadline
@@ -132,6 +138,13 @@ class Job:
             print(json.dumps({"stage": self.stage} | {k: float(v) for k, v in metrics.items()}), file=file)
 
     def dataset(self, data: Data, split: str) -> Dataset:
+        """Read once a run, as checking the photos takes a while."""
+        key = repr((data.path, data.keep, data.per_class, data.label, split))
+        if key not in self._datasets:
+            self._datasets[key] = self._read(data, split)
+        return replace(self._datasets[key], samples=[copy(sample) for sample in self._datasets[key].samples])
+
+    def _read(self, data: Data, split: str) -> Dataset:
         dataset = read_dataset(self.data / data.path, split)
         present = dataset.samples
         if data.keep is not None:

@@ -1,7 +1,6 @@
 """The tasks that a recipe's stage can name. Each is `task(job, stage, net)` and changes `net` in place."""
 
 from foodzoo.training.activation import activation, food_decision
-from foodzoo.training.balance import balance
 from foodzoo.training.baselines import svm
 from foodzoo.training.classify import classify
 from foodzoo.training.dish_names import dish_names
@@ -21,6 +20,5 @@ _TASKS = (
     ensemble,
     non_food,
     svm,
-    balance,
 )
 TASKS = {task.__name__: task for task in _TASKS}

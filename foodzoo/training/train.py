@@ -28,17 +28,29 @@ from foodzoo.zoo.registry import body_of, build, model_tensors
 from foodzoo.zoo.tensors import Tensors, read_tensors, under
 
 WORK = "training"
+GLUONCV_NAMES = {
+    "alexnet": "alexnet",
+    "googlenet": "googlenet",
+    "googlenet_gap": "googlenet",
+    "resnet50": "resnet50_v1b",
+}
 
 
-def _imagenet(name: str) -> Tensors:
+def _imagenet(source: str, architecture: str) -> Tensors:
     """GluonCV's ImageNet weights: a `.params` file, or a name in its model store."""
+    if architecture not in GLUONCV_NAMES:
+        raise UsageError(f"GluonCV has no ImageNet weights for {architecture}")
+    zoo = runtime.import_gluoncv().model_zoo
+    net = zoo.get_model(GLUONCV_NAMES[architecture])
     try:
-        path = name if Path(name).is_file() else runtime.import_gluoncv().model_zoo.model_store.get_model_file(name)
-        return under("body.", {key: value.asnumpy() for key, value in mx.nd.load(path).items()})
-    except (OSError, ValueError, RuntimeError, AttributeError) as error:
+        # Through GluonCV's own network, which reads both of Gluon's namings and refuses another network's file.
+        path = source if source.endswith(".params") else zoo.model_store.get_model_file(source)
+        net.load_parameters(path, ignore_extra=True, cast_dtype=True)
+    except (OSError, ValueError, RuntimeError, AssertionError) as error:
         raise WeightsError(
-            f"can't load GluonCV's ImageNet weights {name!r}; pass a copy of the file as --parent"
+            f"can't load {source!r} as GluonCV's {GLUONCV_NAMES[architecture]}; pass a copy of that file as --parent"
         ) from error
+    return under("body.", tensors_of(net))
 
 
 def _start(config: ModelConfig, recipe: Recipe, job: Job) -> tuple[Tensors, list[Weights]]:
@@ -58,7 +70,7 @@ def _start(config: ModelConfig, recipe: Recipe, job: Job) -> tuple[Tensors, list
             # A model that is trained further can't refer to itself, and the zoo's own weights may improve.
             entries = [Weights(backbone=e.backbone) for e in parent.weights or [] if e.backbone]
     elif recipe.imagenet:
-        tensors |= _imagenet(recipe.imagenet)
+        tensors |= _imagenet(recipe.imagenet, config.architecture)
     elif recipe.backbone:
         tensors |= read_tensors(store.fetch(backbone(recipe.backbone), job.root))
         entries = [Weights(backbone=recipe.backbone)]
@@ -87,6 +99,8 @@ def _network(config: ModelConfig, tensors: Tensors, job: Job) -> Any:
     net = build(config)
     # A convolution's weights also fit the training form that wraps it.
     wrapped = {name: name.replace(".conv.", ".") for name in parameters(net)}
+    if tensors and not tensors.keys() & {name for pair in wrapped.items() for name in pair if "body." in name}:
+        raise UsageError(f"the weights that the recipe starts from are not those of a {config.architecture}")
     load_into(
         net, {new: tensors[old] for new, old in wrapped.items() if old in tensors} | tensors, job.ctx, partial=True
     )

@@ -13,7 +13,7 @@ from foodzoo.evaluation.outcomes import run_model
 from foodzoo.evaluation.scores import score
 from foodzoo.models.base import Graph
 from foodzoo.models.foldable import tensors_of
-from foodzoo.runtime import mx
+from foodzoo.runtime import import_gluoncv, mx
 from foodzoo.training.classify import cross_entropy
 from foodzoo.training.dishes import cell_targets
 from foodzoo.training.loop import read_checkpoint, train_step
@@ -115,6 +115,31 @@ def test_batch_norm_folds_away(corpus, tmp_path):
     images = foodzoo.load_batch([picture(1), picture(2)], folded)
     assert not any("norm" in name for name in tensors_of(folded))
     np.testing.assert_allclose(folded(images).asnumpy(), unfolded(images).asnumpy(), atol=1e-4)
+
+
+@pytest.mark.parametrize("name", ["alexnet_food101", "googlenet_food101", "resnet50_food101"])
+def test_the_papers_recipe_starts_from_a_gluoncv_file(name, corpus, tmp_path):
+    config = replace(zoo_config(name), classes=[*COLOURS])
+    recipe = read_recipe(config, "paper")
+    source = import_gluoncv().model_zoo.get_model(recipe.imagenet)
+    source.initialize()
+    source(mx.nd.zeros((1, 3, 224, 224)))
+    source.save_parameters(file := str(tmp_path / "imagenet.params"))
+    recipe = replace(recipe, imagenet=file, stages=[replace(recipe.stages[0], steps=1, batch=2, rate=1e-9)])
+    job = job_for(corpus / "dishes", tmp_path / "out")
+    train(config, recipe, job)
+    given, trained = tensors_of(source), read_checkpoint(job, "stage-1")
+    for weight in (key for key in trained if key.startswith("body.") and key.endswith(".weight")):
+        np.testing.assert_allclose(trained[weight], given[weight.removeprefix("body.")], atol=1e-3)
+
+
+def test_a_start_from_another_network_is_refused(tiny, corpus, tmp_path):
+    config = tiny_config("googlenet")
+    mx.nd.save(file := str(tmp_path / "other.params"), {"some.weight": mx.nd.ones(1)})
+    with pytest.raises(foodzoo.WeightsError, match="as GluonCV's googlenet"):
+        train(config, Recipe([CLASSIFY], imagenet=file), job_for(corpus, tmp_path / "a"))
+    with pytest.raises(foodzoo.UsageError, match="not those of a googlenet"):
+        train(config, Recipe([CLASSIFY], parent=str(tiny["dinov2"])), job_for(corpus, tmp_path / "b"))
 
 
 def test_dishnet_learns_own_boxes(corpus, tmp_path):
