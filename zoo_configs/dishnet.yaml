@@ -69,8 +69,9 @@ recipes:
 weights:
 - {backbone: dinov2_s14}
 - {file: dishnet-f6c8af010822.safetensors, sha256: f6c8af0108225af5536d31a575fb4cf8d068a9eb4ee91c3cc1063084603c5ee8}
+speed: 12
 int8:
-  keep_float: ['s\.[0-3]\.mlp.contract', s\.0\.mlp]
+  keep_float: [contract, 's\.[0-2]\.mlp']
   ranges:
     op3__output: [-10.45, 9.214]
     layers.0.qkv.op6__output: [-16.65, 16.24]
@@ -80,14 +81,10 @@ int8:
     layers.1.qkv.op29__output: [-12.66, 12.87]
     op32__output: [-3.698, 3.631]
     layers.1.project.op35__output: [-0.9913, 0.272]
-    op39__output: [-21.7, 21.0]
-    layers.1.mlp.expand.op42__output: [-0.17, 8.163]
     op49__output: [-21.06, 22.44]
     layers.2.qkv.op52__output: [-11.18, 11.48]
     op55__output: [-2.593, 2.833]
     layers.2.project.op58__output: [-0.8528, 0.5095]
-    op62__output: [-16.84, 24.27]
-    layers.2.mlp.expand.op65__output: [-0.17, 14.48]
     op72__output: [-32.54, 32.81]
     layers.3.qkv.op75__output: [-38.55, 36.87]
     op78__output: [-2.884, 2.877]
@@ -100,70 +97,61 @@ int8:
     layers.4.project.op104__output: [-0.3185, 0.1927]
     op108__output: [-15.95, 32.32]
     layers.4.mlp.expand.op111__output: [-0.17, 3.894]
-    layers.4.mlp.contract.op114__output: [-0.2072, 0.8399]
     op118__output: [-16.44, 19.38]
     layers.5.qkv.op121__output: [-8.96, 8.972]
     op124__output: [-2.259, 2.371]
     layers.5.project.op127__output: [-0.8478, 0.2426]
     op131__output: [-14.23, 32.85]
     layers.5.mlp.expand.op134__output: [-0.17, 3.945]
-    layers.5.mlp.contract.op137__output: [-0.2879, 0.8239]
     op141__output: [-16.48, 23.1]
     layers.6.qkv.op144__output: [-7.202, 8.106]
     op147__output: [-3.274, 2.946]
     layers.6.project.op150__output: [-1.326, 0.3618]
     op154__output: [-19.24, 35.07]
     layers.6.mlp.expand.op157__output: [-0.17, 4.706]
-    layers.6.mlp.contract.op160__output: [-0.4137, 1.813]
     op164__output: [-20.33, 19.6]
     layers.7.qkv.op167__output: [-8.47, 8.157]
     op170__output: [-1.943, 2.438]
     layers.7.project.op173__output: [-1.793, 0.5527]
     op177__output: [-19.81, 18.32]
     layers.7.mlp.expand.op180__output: [-0.17, 9.591]
-    layers.7.mlp.contract.op183__output: [-0.7481, 2.209]
     op187__output: [-19.53, 22.85]
     layers.8.qkv.op190__output: [-9.784, 7.967]
     op193__output: [-3.654, 2.972]
     layers.8.project.op196__output: [-2.298, 1.182]
     op200__output: [-24.14, 21.69]
     layers.8.mlp.expand.op203__output: [-0.17, 4.96]
-    layers.8.mlp.contract.op206__output: [-1.295, 5.032]
     op210__output: [-26.87, 26.02]
     layers.9.qkv.op213__output: [-9.797, 9.333]
     op216__output: [-2.691, 2.843]
     layers.9.project.op219__output: [-2.115, 1.361]
     op223__output: [-20.57, 23.38]
     layers.9.mlp.expand.op226__output: [-0.17, 10.6]
-    layers.9.mlp.contract.op229__output: [-1.832, 10.62]
     op233__output: [-21.31, 31.85]
     layers.10.qkv.op236__output: [-9.876, 10.24]
     op239__output: [-2.248, 2.873]
     layers.10.project.op242__output: [-3.587, 1.418]
     op246__output: [-25.04, 28.95]
     layers.10.mlp.expand.op249__output: [-0.17, 6.175]
-    layers.10.mlp.contract.op252__output: [-2.904, 16.73]
     op256__output: [-17.9, 34.53]
     layers.11.qkv.op259__output: [-19.46, 15.89]
     op262__output: [-3.082, 3.76]
     layers.11.project.op265__output: [-13.71, 6.39]
     op269__output: [-19.21, 15.66]
     layers.11.mlp.expand.op272__output: [-0.17, 4.209]
-    layers.11.mlp.contract.op275__output: [-7.809, 9.443]
-  default: false
+  default: true
   float32_and_int8:
-    top1 on food-101: [79.33, 77.48]
-    box_accuracy on uecfood100: [62.33, 61.76]
-    box_accuracy on canteen-trays: [86.22, 86.69]
-    box_accuracy on table-scenes: [13.98, 14.05]
+    top1 on food-101: [79.33, 79.11]
+    box_accuracy on uecfood100: [62.33, 62.7]
+    box_accuracy on canteen-trays: [86.22, 86.51]
+    box_accuracy on table-scenes: [13.98, 14.23]
     food_or_not on food against non-food: [99.81, 99.81]
 scores:
-  food-101: {photos: 1769, top1: 79.33, top5: 92.73, top10: 96.6, calibration_error: 6.87, ran_as: mxnet float32}
-  uecfood100: {photos: 130, box_precision: 65.94, box_recall: 91.92, box_accuracy: 62.33, named_accuracy: 48.12, ran_as: mxnet
-      float32}
-  canteen-trays: {photos: 94, box_precision: 89.63, box_recall: 95.77, box_accuracy: 86.22, named_accuracy: 5.13, ran_as: mxnet
-      float32}
-  table-scenes: {photos: 80, box_precision: 45.09, box_recall: 16.85, box_accuracy: 13.98, named_accuracy: 6.35, ran_as: mxnet
-      float32}
-  food against non-food: {photos: 2425, food_or_not: 99.81, ran_as: mxnet float32}
-speed: 12
+  food-101: {photos: 1769, top1: 79.11, top5: 92.54, top10: 96.1, calibration_error: 6.62, ran_as: mxnet int8}
+  uecfood100: {photos: 130, box_precision: 66.18, box_recall: 92.26, box_accuracy: 62.7, named_accuracy: 48.12, ran_as: mxnet
+      int8}
+  canteen-trays: {photos: 94, box_precision: 89.67, box_recall: 96.09, box_accuracy: 86.51, named_accuracy: 4.95, ran_as: mxnet
+      int8}
+  table-scenes: {photos: 80, box_precision: 44.69, box_recall: 17.28, box_accuracy: 14.23, named_accuracy: 6.29, ran_as: mxnet
+      int8}
+  food against non-food: {photos: 2425, food_or_not: 99.81, ran_as: mxnet int8}

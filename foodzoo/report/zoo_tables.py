@@ -24,8 +24,11 @@ def _figure(scores: dict[str, float], key: str) -> str:
 def _overview() -> str:
     rows = []
     for config in _measured():
-        first, boxes = next(iter(config.scores.values())), config.scores.get("uecfood100", {})
-        figures = _figure(first, "top1"), _figure(boxes, "box_recall"), config.speed or ""
+        if any(entry.model for entry in config.weights or []):  # only a head for an ensemble's member
+            continue
+        (data, first), boxes = next(iter(config.scores.items())), config.scores.get("uecfood100", {})
+        top1 = _figure(first, "top1") + ("" if data == "food-101" else f" ({data})")
+        figures = top1, _figure(boxes, "box_recall"), config.speed or ""
         rows.append((f"`{config.name}`", config.summary, *figures, download_note(config), config.terms))
     return markdown(("Model", "Pick it for", "Top-1", "UEC box recall", "Photos/s", "Download", "Terms"), rows)
 
