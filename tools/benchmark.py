@@ -168,7 +168,8 @@ def print_tables(figures: dict[str, Figures]) -> None:
 
 
 def main() -> None:
-    trained = [name for name in get_model_list() if zoo_config(name).weights is not None]
+    # A model that shares another's body is as quick as that one.
+    trained = [name for name in get_model_list() if (own := zoo_config(name).weights) and not own[0].model]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="a data set of 512-pixel photos, such as Food-101")
     parser.add_argument("--peers", metavar="PYTHON", help="the Python of an environment with peers/requirements.txt")

@@ -1,7 +1,7 @@
 """The papers' three convolutional bodies, on GluonCV's architectures and under its parameter names."""
 
 from foodzoo.models.base import Body, Stages, nn
-from foodzoo.models.foldable import Factored, NormedConv
+from foodzoo.models.foldable import Factored, Normed
 from foodzoo.runtime import gluoncv_module
 
 GOOGLENET_TO_14X14 = (
@@ -37,9 +37,10 @@ def alexnet(rank: int | None = None, training_form: bool = False) -> Body:
     layers = {}
     for index, layer in enumerate(gluoncv_module("model_zoo.alexnet").AlexNet().features):
         if rank and isinstance(layer, nn.Dense):
-            layer = Factored(nn.Dense(rank, use_bias=False), nn.Dense(4096, activation="relu"))
+            expand = nn.Dense(4096, activation="relu")
+            layer = Factored(nn.Dense(rank, use_bias=False), Normed(expand) if training_form else expand)
         elif training_form and isinstance(layer, nn.Conv2D):
-            layer = NormedConv(layer)
+            layer = Normed(layer)
         elif training_form and isinstance(layer, nn.Flatten):
             layer = nn.HybridLambda(lambda F, x: F.flatten(F.contrib.AdaptiveAvgPooling2D(x, output_size=6)))
         elif training_form and isinstance(layer, nn.Dropout):

@@ -1,4 +1,4 @@
-"""Layers that train faster than a plain convolution, and that fold back into one afterwards."""
+"""Layers that train faster than plain ones, and that fold back into them afterwards."""
 
 from typing import Any
 
@@ -24,8 +24,8 @@ class Factored(HybridBlock):
         return self.expand(self.narrow(x))
 
 
-class NormedConv(HybridBlock):
-    """Convolution, batch norm, ReLU. With `narrow` before it, `conv` is the 1x1 half of a low-rank pair."""
+class Normed(HybridBlock):
+    """A convolution or dense layer, batch norm, ReLU. With `narrow` before it, `conv` is the 1x1 half of a low-rank pair."""
 
     def __init__(self, conv: Any, narrow: Any = None) -> None:
         super().__init__()
@@ -37,18 +37,18 @@ class NormedConv(HybridBlock):
         return F.Activation(self.norm(self.conv(self.narrow(x) if self.narrow else x)), "relu")
 
     def folded(self) -> dict[str, np.ndarray]:
-        """The weight and bias of the one convolution that computes the same."""
+        """The weight and bias of the one layer that computes the same."""
         weight, norm = values(self.conv.weight), self.norm
         if self.narrow:
             weight = np.tensordot(weight[:, :, 0, 0], values(self.narrow.weight), 1)
         scale = values(norm.gamma) / np.sqrt(values(norm.running_var) + 1e-5)
         bias = (values(self.conv.bias) - values(norm.running_mean)) * scale + values(norm.beta)
-        return {"weight": weight * scale[:, None, None, None], "bias": bias}
+        return {"weight": (weight.T * scale).T, "bias": bias}
 
 
 def tensors_of(block: Any, fold: bool = False, prefix: str = "") -> dict[str, np.ndarray]:
     """Every parameter under its structural name, such as `body.conv1.0.weight`."""
-    if fold and isinstance(block, NormedConv):
+    if fold and isinstance(block, Normed):
         return {prefix + name: value for name, value in block.folded().items()}
     tensors = {prefix + name: values(parameter) for name, parameter in block._reg_params.items()}
     for name, child in block._children.items():

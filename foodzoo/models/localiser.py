@@ -10,7 +10,7 @@ from foodzoo.errors import UsageError
 from foodzoo.functional.boxes import padded
 from foodzoo.models.base import Findings, HybridBlock, HybridModel, Run, Stages, nn
 from foodzoo.models.convnets import GOOGLENET_TO_14X14, googlenet_stages
-from foodzoo.models.foldable import NormedConv
+from foodzoo.models.foldable import Normed
 from foodzoo.runtime import Ops, Tensor
 
 KERNELS = 1024
@@ -46,7 +46,7 @@ class GoogLeNetGAP(HybridModel):
         #: Arguments of `boxes_from_map`: the paper's t, s and e.
         self.box_settings = boxes or {}
         if training_rank:  # the full layer costs as much as all the rest of the network
-            kernels = NormedConv(nn.Conv2D(KERNELS, 1), narrow=nn.Conv2D(training_rank, 3, padding=1, use_bias=False))
+            kernels = Normed(nn.Conv2D(KERNELS, 1), narrow=nn.Conv2D(training_rank, 3, padding=1, use_bias=False))
         else:
             kernels = nn.Conv2D(KERNELS, 3, padding=1, activation="relu")
         self.body = Stages(**googlenet_stages(*GOOGLENET_TO_14X14), kernels=kernels)

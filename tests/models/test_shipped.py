@@ -21,8 +21,8 @@ from foodzoo.zoo.config import downloads, zoo_config
 
 #: Far enough under each model's score that a few hundred photos' noise does not reach them.
 TOP1_FLOORS = {
-    "googlenet_food101": 0.34,
-    "resnet50_food101": 0.52,
+    "googlenet_food101": 0.48,
+    "resnet50_food101": 0.64,
     "locrec_googlenet_food101": 0.3,
     "locrec_resnet50_food101": 0.47,
     "dishnet": 0.72,
