@@ -11,19 +11,44 @@ recipes:
   shipped:
     options: {training_form: true}
     stages:
-      - {task: classify, data: [{path: food-101-64px}], size: 96, min_crop: 0.6, jitter: 0, batch: 256, steps: 450, rate: 0.003, weight_decay: 0.05}
-      - task: classify
+      - &first
+        task: classify
+        data: [{path: food-101-64px}]
+        balance: 0.3
+        even_prior: true
+        bfloat16: true
+        size: 96
+        min_crop: 0.6
+        jitter: 0
+        batch: 256
+        steps: 800
+        rate: 0.003
+        decay: 1
+        decay_every: 1
+        weight_decay: 0.1
+      - &second
+        <<: *first
         teacher: siglip2_b16_food101
         data:
-          - {path: food-101, per_class: 80, distil: 0.6}
-          - {path: food-101, weight: 0.5}
-          - {path: food-101-64px, weight: 0.5}
-        min_crop: 0.5
+          - {path: food-101, per_class: 80, distil: 0.6, weight: 0.1}
+          - {path: food-101, weight: 0.2}
+          - {path: food-101-64px, weight: 0.7}
+        size: 128
+        min_crop: 0.4
         jitter: 0.1
-        batch: 128
-        steps: 160
-        rate: 0.0015
-        weight_decay: 0.05
+        steps: 850
+        rate: 0.0025
+        decay: null
+      - <<: *second
+        data:
+          - {path: food-101, per_class: 80, distil: 0.6, weight: 0.28}
+          - {path: food-101, weight: 0.42}
+          - {path: food-101-64px, weight: 0.3}
+        size: 192
+        min_crop: 0.3
+        batch: 160
+        steps: 680
+        rate: 0.0012
       - {task: temperature, data: [{path: food-101}]}
   paper:
     imagenet: alexnet
@@ -31,3 +56,23 @@ recipes:
     stages:
       - {task: classify, optimizer: sgd, batch: 128, epochs: 16, rate: 0.001, weight_decay: 0.0005, decay: 1, decay_every: 1, balance: 0}
       - {task: temperature}
+weights:
+- {file: alexnet_food101-239a3ccfe0c7.safetensors, sha256: 239a3ccfe0c7dfaafda2ff9bc35844409f59d72daf673cac68f086cfdfc6b4c1}
+int8:
+  keep_float: []
+  ranges:
+    images: [-2.118, 2.64]
+    features.0.op3__output: [0.0, 15.56]
+    features.2.op7__output: [0.0, 18.88]
+    features.4.op11__output: [0.0, 7.709]
+    features.5.op14__output: [0.0, 17.31]
+    features.6.op17__output: [0.0, 30.76]
+    features.9.narrow.op21__output: [-231.3, 173.6]
+    features.9.expand.op24__output: [0.0, 21.3]
+    features.11.narrow.op26__output: [-458.6, 488.7]
+    features.11.expand.op29__output: [0.0, 15.8]
+  default: false
+  float32_and_int8:
+    top1 on food-101: [47.5, 46.72]
+scores:
+  food-101: {photos: 1769, top1: 47.5, top5: 75.76, top10: 84.73, calibration_error: 3.41, ran_as: mxnet float32}

@@ -12,3 +12,7 @@ recipes:
     storage: float16
     stages:
       - {task: ensemble, data: [{path: food-101}]}
+weights:
+- {file: foodnet_ensemble-5c47a61c4572.safetensors, sha256: 5c47a61c4572224e3bcdd1b8b3329236ed26f86d74dca0605ad77b79dccf6b06}
+scores:
+  food-101: {photos: 1769, top1: 72.76, top5: 92.05, top10: 96.42, calibration_error: 1.79, ran_as: mxnet int8}

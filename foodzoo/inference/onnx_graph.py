@@ -80,6 +80,12 @@ def _batch_dot(name: str, inputs: list[str], attrs: dict[str, str], constant: Co
     return [*turned, make_node("MatMul", [f"{name}a", f"{name}b"], [name])]
 
 
+def _already_pooled(name: str, inputs: list[str], attrs: dict[str, str], constant: Constant) -> list[Any]:
+    """AlexNet's training form pools only photos smaller than the model's own size, and those are never exported."""
+    side = int(attrs["output_size"])
+    return [make_node("Reshape", [inputs[0], constant(np.array([0, 0, side, side], np.int64))], [name])]
+
+
 #: Operators that MXNet's exporter lacks, gets wrong, or writes in a form that engines run slowly.
 CONVERTERS: dict[str, Converter] = {
     "broadcast_maximum": _maximum,
@@ -88,6 +94,7 @@ CONVERTERS: dict[str, Converter] = {
     "_rminus_scalar": _with_scalar("Sub", scalar_first=True),
     "_contrib_interleaved_matmul_selfatt_qk": _attention_scores,
     "_contrib_interleaved_matmul_selfatt_valatt": _attention_mix,
+    "_contrib_AdaptiveAvgPooling2D": _already_pooled,
     "softmax": _softmax,
     "FullyConnected": _dense,
     "batch_dot": _batch_dot,

@@ -105,12 +105,14 @@ def test_two_devices_match_one(tiny):
 def test_batch_norm_folds_away(corpus, tmp_path):
     config = tiny_config("alexnet", input=Input(224, "stretch"), options={"rank": 8})
     recipe = Recipe(
-        [replace(CLASSIFY, steps=3, size=96, optimizer="sgd")], options={"training_form": True}, storage="float32"
+        [replace(CLASSIFY, steps=3, size=96, optimizer="sgd"), Stage("temperature", [Data("dishes")])],
+        options={"training_form": True},
+        storage="float32",
     )
-    job = job_for(corpus, tmp_path)
+    job = replace(job_for(corpus, tmp_path), engine="onnxruntime")
     train(config, recipe, job)
     unfolded = build(replace(config, options={"rank": 8, "training_form": True}))
-    load_into(unfolded, read_checkpoint(job, "stage-1"), [mx.cpu()])
+    load_into(unfolded, read_checkpoint(job, "stage-2"), [mx.cpu()])
     folded = foodzoo.get_model(tmp_path)
     images = foodzoo.load_batch([picture(1), picture(2)], folded)
     assert not any("norm" in name for name in tensors_of(folded))
