@@ -59,7 +59,7 @@ recipes:
 weights:
 - {file: alexnet_food101-239a3ccfe0c7.safetensors, sha256: 239a3ccfe0c7dfaafda2ff9bc35844409f59d72daf673cac68f086cfdfc6b4c1}
 int8:
-  keep_float: []
+  keep_float: [narrow, expand]
   ranges:
     images: [-2.118, 2.64]
     features.0.op3__output: [0.0, 15.56]
@@ -67,12 +67,9 @@ int8:
     features.4.op11__output: [0.0, 7.709]
     features.5.op14__output: [0.0, 17.31]
     features.6.op17__output: [0.0, 30.76]
-    features.9.narrow.op21__output: [-231.3, 173.6]
-    features.9.expand.op24__output: [0.0, 21.3]
-    features.11.narrow.op26__output: [-458.6, 488.7]
-    features.11.expand.op29__output: [0.0, 15.8]
-  default: false
+  default: true
   float32_and_int8:
-    top1 on food-101: [47.5, 46.72]
+    top1 on food-101: [47.5, 47.81]
 scores:
-  food-101: {photos: 1769, top1: 47.5, top5: 75.76, top10: 84.73, calibration_error: 3.41, ran_as: mxnet float32}
+  food-101: {photos: 1769, top1: 47.81, top5: 76.21, top10: 84.11, calibration_error: 3.39, ran_as: mxnet int8}
+speed: 291

@@ -16,4 +16,4 @@ weights:
 scores:
   food-101: {photos: 1769, top1: 90.88, top5: 98.62, top10: 99.18, handed_on: 22.39, calibration_error: 1.94, ran_as: mxnet
       int8}
-speed: 21
+speed: 26

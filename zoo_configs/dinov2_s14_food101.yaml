@@ -100,4 +100,4 @@ int8:
     top1 on food-101: [84.5, 84.54]
 scores:
   food-101: {photos: 1769, top1: 84.54, top5: 96.34, top10: 98.29, calibration_error: 2.13, ran_as: mxnet int8}
-speed: 25
+speed: 39

@@ -69,7 +69,6 @@ recipes:
 weights:
 - {backbone: dinov2_s14}
 - {file: dishnet-f6c8af010822.safetensors, sha256: f6c8af0108225af5536d31a575fb4cf8d068a9eb4ee91c3cc1063084603c5ee8}
-speed: 12
 int8:
   keep_float: [contract, 's\.[0-2]\.mlp']
   ranges:
@@ -155,3 +154,4 @@ scores:
   table-scenes: {photos: 80, box_precision: 44.69, box_recall: 17.28, box_accuracy: 14.23, named_accuracy: 6.29, ran_as: mxnet
       int8}
   food against non-food: {photos: 2425, food_or_not: 99.81, ran_as: mxnet int8}
+speed: 22

@@ -15,4 +15,5 @@ recipes:
 weights:
 - {file: foodnet_ensemble-5c47a61c4572.safetensors, sha256: 5c47a61c4572224e3bcdd1b8b3329236ed26f86d74dca0605ad77b79dccf6b06}
 scores:
-  food-101: {photos: 1769, top1: 72.76, top5: 92.05, top10: 96.42, calibration_error: 1.79, ran_as: mxnet int8}
+  food-101: {photos: 1769, top1: 72.76, top5: 92.05, top10: 96.46, calibration_error: 1.9, ran_as: mxnet int8}
+speed: 85

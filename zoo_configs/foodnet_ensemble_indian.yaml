@@ -16,3 +16,4 @@ weights:
 - {file: foodnet_ensemble_indian-54b3badae792.safetensors, sha256: 54b3badae79269bbf609c2c7b31aca7c10c4a6379786e1c385f6628532f6b708}
 scores:
   indian: {photos: 620, top1: 59.61, top5: 83.78, top10: 92.06, calibration_error: 5.15, ran_as: mxnet int8}
+speed: 40

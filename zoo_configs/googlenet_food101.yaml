@@ -76,7 +76,6 @@ recipes:
     parent: googlenet_food101
     stages:
       - {task: svm, data: [{path: food-101, per_class: 80}]}
-speed: 110
 weights:
 - {file: googlenet_food101-724c45a8855c.safetensors, sha256: 724c45a8855c00036b24bb3fa9be3e1037be2b4478afb4119363612c59bcc577}
 int8:
@@ -145,3 +144,4 @@ int8:
     top1 on food-101: [57.81, 57.54]
 scores:
   food-101: {photos: 1769, top1: 57.54, top5: 82.52, top10: 90.5, calibration_error: 2.93, ran_as: mxnet int8}
+speed: 224

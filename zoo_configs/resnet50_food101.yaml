@@ -48,7 +48,6 @@ recipes:
     stages:
       - {task: classify, optimizer: sgd, batch: 32, epochs: 20, rate: 0.001, weight_decay: 0.0005, decay: 1, decay_every: 1, balance: 0}
       - {task: temperature}
-speed: 70
 weights:
 - {file: resnet50_food101-989a12c8d8ab.safetensors, sha256: 989a12c8d8abf77c617cd0cfee8a0cfdc8d15918a8619f0737d186eeb807da37}
 int8:
@@ -113,3 +112,4 @@ int8:
     top1 on food-101: [72.2, 72.15]
 scores:
   food-101: {photos: 1769, top1: 72.15, top5: 92.25, top10: 95.89, calibration_error: 2.9, ran_as: mxnet int8}
+speed: 116

@@ -21,10 +21,12 @@ from foodzoo.zoo.config import downloads, zoo_config
 
 #: Far enough under each model's score that a few hundred photos' noise does not reach them.
 TOP1_FLOORS = {
+    "alexnet_food101": 0.38,
+    "foodnet_ensemble": 0.65,
     "googlenet_food101": 0.48,
     "resnet50_food101": 0.64,
-    "locrec_googlenet_food101": 0.3,
-    "locrec_resnet50_food101": 0.47,
+    "locrec_googlenet_food101": 0.45,
+    "locrec_resnet50_food101": 0.62,
     "dishnet": 0.72,
     "dinov2_s14_food101": 0.78,
     "cascade_food101": 0.85,
@@ -90,8 +92,6 @@ def test_the_engines_agree_on_real_photos(sample):
     assert min(np.mean(answers(engine=engine) == exact) for engine in ("onnxruntime", "openvino")) >= 0.98
 
 
-@pytest.mark.parametrize(
-    "name", [*map(marked, ("googlenet_gap_food", "googlenet_food101", "resnet50_food101", "dishnet"))]
-)
+@pytest.mark.parametrize("name", [*map(marked, ("googlenet_gap_food", "foodnet_ensemble", "dishnet"))])
 def test_it_exports_to_onnx(name, cli, tmp_path):
     assert cli("export", name, "--out", tmp_path / "model.onnx")[:2] == (0, f"{tmp_path / 'model.onnx'}\n")
