@@ -25,7 +25,7 @@ class Factored(HybridBlock):
 
 
 class Normed(HybridBlock):
-    """A convolution or dense layer, batch norm, ReLU. With `narrow` before it, `conv` is the 1x1 half of a low-rank pair."""
+    """A convolution or dense layer, batch norm, ReLU. After `narrow`, `conv` is the 1x1 half of a low-rank pair."""
 
     def __init__(self, conv: Any, narrow: Any = None) -> None:
         super().__init__()
