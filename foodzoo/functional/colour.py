@@ -6,9 +6,13 @@ from foodzoo.runtime import Ops, Tensor
 
 
 def _known_batch(x: Tensor) -> int:
-    """The length of an array, or of a symbol whose input has a declared shape. Otherwise 0."""
-    shape = x.infer_shape_partial()[1][0] if hasattr(x, "infer_shape_partial") else x.shape
-    return shape[0] if shape else 0
+    """The length of an array, or of a symbol whose inputs have declared shapes. Otherwise 0."""
+    if not hasattr(x, "list_inputs"):
+        return len(x)
+    declared = x.attr_dict()
+    if not all("__shape__" in declared.get(name, {}) for name in x.list_inputs()):
+        return 0  # some operators raise when they are asked for a shape too early
+    return x.infer_shape_partial()[1][0][0]
 
 
 def _histogram(F: Ops, levels: Tensor, bins: Tensor) -> Tensor:
