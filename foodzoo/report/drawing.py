@@ -3,8 +3,10 @@
 import base64
 import hashlib
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -19,20 +21,40 @@ COLOURS = {"food": (0, 102, 235), "tableware": (110, 110, 110), "true": (0, 190,
 HEAT = (255, 60, 0)
 
 
-@lru_cache(maxsize=8)
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    """matplotlib's DejaVu Sans, which has accents, Greek and Cyrillic. Pillow's own font has only ASCII."""
+def _font_files() -> Iterator[str]:
+    """matplotlib's DejaVu Sans, as Pillow's own font has only ASCII. Then the machine's, for other scripts."""
     import matplotlib
 
-    return ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"), size)
+    yield str(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"))
+    from matplotlib.font_manager import findSystemFonts
+
+    yield from sorted(findSystemFonts(), key=lambda path: ("Regular" not in path, path))
 
 
-def _tag(image: Image.Image, corner: Sequence[float], text: str, colour: tuple[int, int, int]) -> None:
-    pen, font = ImageDraw.Draw(image), _font(max(11, max(image.size) // 48))
-    *_, width, height = pen.textbbox((0, 0), text, font)
-    left, top = max(0, min(corner[0], image.width - width - 6)), max(0, min(corner[1], image.height - height - 4))
-    pen.rectangle((left, top, left + width + 6, top + height + 4), colour)
-    pen.text((left + 3, top + 1), text, "white", font)
+@lru_cache(maxsize=1024)
+def _font_file(letters: frozenset[str]) -> str:
+    """The first font that has all the `letters`, or else the first of all."""
+    from matplotlib.ft2font import FT2Font
+
+    for path in _font_files():
+        with suppress(OSError, RuntimeError):  # FreeType can't read it
+            font = FT2Font(path)
+            if font.scalable and all(font.get_char_index(ord(letter)) for letter in letters):
+                return path
+    return next(_font_files())
+
+
+def _tag(image: Image.Image, corner: Sequence[float], parts: Sequence[str], colour: tuple[int, int, int]) -> None:
+    """Each part has a font of its own, as the font for a name may have no digits for its score."""
+    pen, size = ImageDraw.Draw(image), max(11, max(image.size) // 48)
+    texts = [" ".join(part.split()) for part in parts]  # on one line
+    runs = [(text, ImageFont.truetype(_font_file(frozenset(text)), size)) for text in texts]
+    widths = [font.getlength(text) + size / 3 for text, font in runs]
+    width, height = sum(widths), 1.4 * size
+    left, top = max(0, min(corner[0], image.width - width)), max(0, min(corner[1], image.height - height))
+    pen.rectangle((left, top, left + width, top + height), colour)
+    for (text, font), start in zip(runs, accumulate(widths, initial=left + size / 6), strict=False):
+        pen.text((start, top + 1.05 * size), text, "white", font, anchor="ls")
 
 
 def draw(source: Source, result: Result, longest: int = 1600, true_boxes: Sequence[Box] = ()) -> Image.Image:
@@ -49,10 +71,10 @@ def draw(source: Source, result: Result, longest: int = 1600, true_boxes: Sequen
     for box, kind in [*((box, "true") for box in true_boxes), *zip(result.xyxy, result.kinds, strict=True)]:
         ImageDraw.Draw(image).rectangle((scale * box).tolist(), outline=COLOURS[kind], width=line)
     for box, label, score, kind in zip(result.xyxy, result.labels, result.confidence, result.kinds, strict=True):
-        _tag(image, box * scale, f"{label} {score:.2f}", COLOURS[kind])
+        _tag(image, box * scale, (label, f"{score:.2f}"), COLOURS[kind])
     if not len(result.xyxy):
-        top = f"{result.top[0]['label']} {result.top[0]['score']:.2f}" if result.top else "no dish"
-        _tag(image, (0, 0), "not food" if result.is_food is False else top, COLOURS["food"])
+        top = [result.top[0]["label"], f"{result.top[0]['score']:.2f}"] if result.top else ["no dish"]
+        _tag(image, (0, 0), ["not food"] if result.is_food is False else top, COLOURS["food"])
     return image
 
 
