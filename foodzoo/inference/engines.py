@@ -86,7 +86,10 @@ class MXNetEngine(Engine):
             graph = half_precision(member) if self.precision == "float16" else trace(member)
             return partial(graph.compiled, static=False)
         parts = self.int8_parts(member)
-        self.used.add("int8" if parts else "float32")
+        if parts:
+            self.used.add("int8")
+        if not parts or parts != int8.calibrated_parts(member):
+            self.used.add("float32")
         quantized = {int8.quantized_part(part): int8.quantized_body(part, f"int8_{n}.") for n, part in enumerate(parts)}
         graph = trace(member, quantized, shape=(1, *images.shape[1:]))
         return Traced(graph.symbol.get_backend_symbol("MKLDNN"), graph.params).compiled
@@ -100,20 +103,3 @@ def half_precision(member: Any) -> Traced:
     for graph in graphs.values():
         graph.symbol = amp.convert_symbol(graph.symbol, "float16", data_names=[INPUT]).astype("float32")
     return trace(member, graphs)
-
-
-def make_engine(name: str, precision: str = "auto", ctx: Any = None, root: str | Path | None = None) -> Engine:
-    """`engine.ctx` is where the model and its batches belong."""
-    if name == "mxnet":
-        return MXNetEngine(precision, runtime.contexts(ctx), root)
-    from foodzoo.inference.onnx_engines import OnnxRuntimeEngine, OpenVinoEngine
-
-    if name not in runtime.ENGINES:
-        raise UsageError(f"unknown engine {name!r}; expected one of {', '.join(runtime.ENGINES)}")
-    named = runtime.named_contexts(ctx)
-    if len(named) > 1 or (name == "openvino" and named and named[0].device_type == "gpu"):
-        raise UsageError(f"the {name} engine runs on one device{', the CPU' * (name == 'openvino')}")
-    if name == "openvino":
-        return OpenVinoEngine(precision, [mx.cpu()], root)
-    device = f"{named[0].device_type}:{named[0].device_id}" if named else None
-    return OnnxRuntimeEngine(precision, [mx.cpu()], root, device)

@@ -14,7 +14,7 @@ from foodzoo.data.folders import expand
 from foodzoo.data.input import Input
 from foodzoo.data.photos import Source, describe, fit, load_photo
 from foodzoo.errors import PhotoError, UsageError
-from foodzoo.inference.engines import make_engine
+from foodzoo.inference.choice import make_engine
 from foodzoo.inference.lanes import Lanes
 from foodzoo.inference.results import Reader, Result
 from foodzoo.models.base import Model, Skipping
@@ -74,7 +74,8 @@ class Predictor:
         self.engine = make_engine(engine, precision, ctx, root)
         self._lanes = Lanes(self.engine.ctx, split=self.engine.takes_lanes)
         if not isinstance(model, Model):
-            model = self._lanes.run(partial(get_model, model, True, root=root, classes=classes, namer=namer))
+            load = partial(get_model, model, True, root=root, classes=classes, namer=namer, trainable=False)
+            model = self._lanes.run(load)
         self.net: Any = copy.copy(model)  # so that the threshold is this predictor's own
         if self.net.threshold is not None:
             threshold = self.net.threshold = self.net.threshold if threshold is None else threshold

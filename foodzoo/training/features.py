@@ -17,7 +17,7 @@ from foodzoo.data.input import Input
 from foodzoo.data.labels import label_index, label_key
 from foodzoo.data.photos import fit
 from foodzoo.errors import UsageError
-from foodzoo.inference.engines import make_engine
+from foodzoo.inference.choice import make_engine
 from foodzoo.inference.graphs import trace
 from foodzoo.inference.lanes import Lanes
 from foodzoo.models.base import Classifier, Graph
@@ -116,7 +116,7 @@ def logits(job: Job, net: Any, samples: Sequence[Sample], view: int = 0) -> np.n
 def soft_labels(job: Job, teacher: str, classes: Sequence[str], samples: Sequence[Sample]) -> np.ndarray:
     """(photos, classes) probabilities. SigLIP 2 takes any classes; another teacher must know them all."""
     menu = classes if load_config(teacher).architecture == "siglip" else None
-    net = get_model(teacher, ctx=job.ctx[0], root=job.root, classes=menu)
+    net = get_model(teacher, ctx=job.ctx[0], root=job.root, classes=menu, trainable=False)
     net.input = load_config(teacher).input  # the view that its students get, so that one pass serves every menu
     known = label_index(net.classes)
     if unknown := [name for name in classes if label_key(name) not in known]:

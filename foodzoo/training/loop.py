@@ -113,11 +113,10 @@ def run_stage(job: Job, stage: Stage, objective: Any, batches: Batches, samples:
         return batches(np.random.default_rng([job.stage, step]))
 
     halved = stage.bfloat16 and job.ctx == [mx.cpu()] and has_bfloat16()
-    compiled = static_graph(objective, [array.shape for array in draw(first)], halved)
-
-    losses, saved, logged = [], time.monotonic(), time.monotonic()
     with ThreadPoolExecutor(1) as loader:
         upcoming = loader.submit(draw, first)
+        compiled = static_graph(objective, [array.shape for array in upcoming.result()], halved)
+        losses, saved, logged = [], time.monotonic(), time.monotonic()
         for step in tqdm(range(first, steps), f"stage {job.stage}", initial=first, total=steps, disable=None):
             batch, upcoming = upcoming.result(), loader.submit(draw, step + 1)
             trainer.set_learning_rate(stage.rate * rate_factor(step, steps, stage.decay, stage.decay_every))

@@ -20,7 +20,7 @@ from foodzoo.models.pipelines import LocaliseAndRecognise, NamedDishes
 from foodzoo.runtime import Context, mx
 from foodzoo.zoo import menus, store
 from foodzoo.zoo.config import ModelConfig, backbone, load_config, require_weights, zoo_config
-from foodzoo.zoo.parameters import load_into
+from foodzoo.zoo.parameters import load_into, parameters
 from foodzoo.zoo.tensors import Tensors, read_tensors, under
 
 BODIES: dict[str, Callable[..., Body]] = {
@@ -89,9 +89,8 @@ def _with_menu(config: ModelConfig, classes: list[str], ctx: list[Context], root
     weight = rows * np.linalg.norm(tensors["output.weight"], axis=1).mean()
     # SigLIP was trained on whole, stretched photos. The zoo's entry crops only to share a batch in the cascade.
     whole = replace(config.input, resize="stretch")
-    net = build(replace(config, classes=classes, input=whole, synonyms={}, scores={}))
-    load_into(net, tensors | {"output.weight": weight, "output.bias": np.zeros(len(classes))}, ctx)
-    return net
+    head = {"output.weight": weight, "output.bias": np.zeros(len(classes))}
+    return _frozen(replace(config, classes=classes, input=whole, synonyms={}, scores={}), tensors | head, ctx)
 
 
 def _named_dishes(config: ModelConfig, namer: Any, ctx: list[Context], root: str | Path | None) -> Any:
@@ -100,15 +99,22 @@ def _named_dishes(config: ModelConfig, namer: Any, ctx: list[Context], root: str
     known = label_index(config.classes, config.synonyms)
     reads_names_only = namer.config.name == menus.NAMER
     hints = [known.get(label_key(name), -1) for name in namer.classes] if reads_names_only else []
-    net = NamedDishes(namer.classes, spec, _load(config, ctx, root), namer, hints)
+    net = NamedDishes(namer.classes, spec, _frozen(config, model_tensors(config, root), ctx), namer, hints)
     net.config = replace(config, classes=namer.classes, input=spec, synonyms={})
     return net
 
 
-def _load(config: ModelConfig, ctx: list[Context], root: str | Path | None) -> Any:
+def _frozen(config: ModelConfig, tensors: Tensors, ctx: list[Context]) -> Any:
     net = build(config)
-    load_into(net, model_tensors(config, root), ctx)
+    _keep_gradients(net, False)
+    load_into(net, tensors, ctx)
     return net
+
+
+def _keep_gradients(net: Any, keep: bool) -> None:
+    for parameter in parameters(net).values():
+        if not isinstance(parameter, mx.gluon.Constant):
+            parameter.grad_req = "write" if keep else "null"
 
 
 def get_model(
@@ -118,18 +124,20 @@ def get_model(
     root: str | Path | None = None,
     classes: Sequence[str] | None = None,
     namer: str | Path | None = None,
+    trainable: bool = True,
 ) -> Any:
-    """A zoo model or a model folder, as a hybridized, trainable float block.
+    """A zoo model or a model folder, as a hybridized float block.
 
     `classes` is a menu for the models that take one, and for any classifier with `pretrained=False`.
     `namer` is a classifier, such as a taught model, that names dishnet's boxes.
+    A block that is not `trainable` keeps no gradients, which halves its memory.
     """
     config, contexts = load_config(name), runtime.contexts(ctx)
     menu = None if classes is None else checked_menu(classes)
     if namer is not None:
         if config.architecture != "dishnet" or not pretrained:
             raise UsageError(f"only a trained dishnet takes a namer, and {config.name} is not one")
-        net = _named_dishes(config, get_model(namer, True, contexts, root, menu), contexts, root)
+        net = _named_dishes(config, get_model(namer, True, contexts, root, menu, trainable=False), contexts, root)
     elif not pretrained:
         net = build(replace(config, classes=menu or config.classes, weights=None, int8={}))
         load_into(net, {}, contexts, partial=True)
@@ -138,6 +146,7 @@ def get_model(
     elif menu:
         net = _with_menu(config, menu, contexts, root)
     else:
-        net = _load(config, contexts, root)
+        net = _frozen(config, model_tensors(config, root), contexts)
+    _keep_gradients(net, trainable)
     net.hybridize()
     return net

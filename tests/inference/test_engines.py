@@ -91,6 +91,20 @@ def test_int8_runs_only_where_it_is_the_default_and_safe(tiny, monkeypatch):
     assert ran(True, "auto") == "float32"
 
 
+@pytest.mark.skipif(not runtime.has_vnni(), reason="needs VNNI")
+def test_an_ensemble_tells_when_only_some_members_ran_in_int8(tiny):
+    net = foodzoo.get_model(tiny["ensemble"])
+    for member, default in ((net.one, True), (net.two, False)):
+        member.config.int8 = {
+            "ranges": int8.calibrate(member, [foodzoo.load_batch(PHOTOS, net)], []),
+            "default": default,
+        }
+    for precision, used in (("auto", {"int8", "float32"}), ("int8", {"int8"})):
+        predictor = foodzoo.Predictor(net, precision=precision)
+        predictor(PHOTOS)
+        assert predictor.engine.used == used
+
+
 def test_float16_stays_inside_the_body(tiny):
     graph = half_precision(foodzoo.get_model(tiny["dishnet"]))
     types = dict.fromkeys(graph.symbol.list_inputs(), np.float32)

@@ -8,6 +8,7 @@ import foodzoo
 from foodzoo.runtime import mx
 from foodzoo.zoo import menus
 from foodzoo.zoo.config import CONFIGS, SHIPPED, read_yaml, sources, zoo_config
+from foodzoo.zoo.parameters import parameters
 from foodzoo.zoo.store import checked
 
 
@@ -100,3 +101,13 @@ def test_a_damaged_folder_is_an_error(old, new, cause, tiny, tmp_path):
     record.write_text(record.read_text().replace(old, new))
     with pytest.raises(foodzoo.FoodzooError, match=cause):
         foodzoo.get_model(record.parent)
+
+
+def test_only_a_trainable_block_keeps_gradients(tiny):
+    def kept(net):
+        return {name for name, parameter in parameters(net).items() if parameter.grad_req != "null"}
+
+    fresh = kept(foodzoo.get_model(tiny["dishnet"], pretrained=False))
+    assert kept(foodzoo.get_model(tiny["dishnet"])) == fresh and "output.weight" in fresh
+    assert not fresh & {"finder.block0.norm.running_mean", "body.embed.resizer"}
+    assert not kept(foodzoo.Predictor(tiny["dishnet"], namer=tiny["dinov2"]).net)
