@@ -96,6 +96,10 @@ class Recipe:
     shares_body: bool = False
 
 
+def read_stage(record: dict[str, Any]) -> Stage:
+    return Stage(**record | {"data": [Data(**data) for data in record.get("data", [{}])]})
+
+
 def read_recipe(config: ModelConfig, name: str | None) -> Recipe:
     """The recipe of that name, or the model's first."""
     name = name or next(iter(config.recipes), "")
@@ -103,9 +107,8 @@ def read_recipe(config: ModelConfig, name: str | None) -> Recipe:
         raise UsageError(f"{config.name} has no recipe {name!r}; it has: {', '.join(config.recipes) or 'none'}")
     try:
         record = dict(config.recipes[name])
-        stages = [{**stage, "data": [Data(**d) for d in stage.get("data", [{}])]} for stage in record.pop("stages")]
-        return Recipe([Stage(**stage) for stage in stages], **record)
-    except (KeyError, TypeError, ValueError) as error:
+        return Recipe([read_stage(stage) for stage in record.pop("stages")], **record)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise UsageError(f"the recipe {name!r} of {config.name} is damaged: {error}") from error
 
 

@@ -18,7 +18,7 @@ from foodzoo.models.foldable import tensors_of
 from foodzoo.runtime import mx
 from foodzoo.training.examples import labelled
 from foodzoo.training.loop import read_checkpoint, write_checkpoint
-from foodzoo.training.recipe import Job, Recipe, Stage
+from foodzoo.training.recipe import Job, Recipe, Stage, read_stage
 from foodzoo.training.tasks import TASKS
 from foodzoo.zoo import store
 from foodzoo.zoo.config import ModelConfig, Weights, backbone, load_config
@@ -83,13 +83,22 @@ def _classes(recipe: Recipe, job: Job) -> list[str]:
     return list({label_key(name): name for name in sorted(names) + (recipe.classes_from_data or [])}.values())
 
 
+def _stored_plan(path: Path) -> list[Any]:
+    """A field that stages have gained since the run began takes its default, so that the run still resumes."""
+    try:
+        start, *stages = json.loads(read_text(path))
+        return [start, *(asdict(read_stage(stage)) for stage in stages)]
+    except (AttributeError, TypeError, ValueError) as error:
+        raise UsageError(f"{path} is damaged, or from a newer foodzoo: {error}") from error
+
+
 def _claim(job: Job, config: ModelConfig, recipe: Recipe) -> None:
     """Refuse to resume from finished stages that belong to another model, recipe or data."""
     start = [config.name, config.classes, str(job.data.resolve()), recipe.backbone, recipe.parent, recipe.imagenet]
     plan = json.loads(json.dumps([start, *map(asdict, recipe.stages)]))
     path = job.work / "plan.json"
     begun = max((int(file.stem.split("-")[1]) for file in job.work.glob("stage-*.safetensors")), default=-1)
-    if path.exists() and json.loads(read_text(path))[: begun + 1] != plan[: begun + 1]:
+    if path.exists() and _stored_plan(path)[: begun + 1] != plan[: begun + 1]:
         raise UsageError(f"{job.work.parent} holds a run of another model, recipe or data set; choose another --out")
     write_text(path, json.dumps(plan))
 

@@ -87,6 +87,19 @@ def test_a_stopped_run_resumes_to_the_same_weights(corpus, tmp_path):
         train(config, Recipe([replace(CLASSIFY, steps=5)]), job_for(corpus, tmp_path / "parts"))
 
 
+def test_a_run_resumes_after_stages_gain_a_field(corpus, tmp_path):
+    config, recipe, job = tiny_config("dinov2"), Recipe([replace(CLASSIFY, steps=2)]), job_for(corpus, tmp_path)
+    with pytest.raises(OutOfTime):
+        train(config, recipe, replace(job, deadline=0))
+    plan = json.loads((job.work / "plan.json").read_text())
+    (job.work / "plan.json").write_text("[")
+    with pytest.raises(foodzoo.UsageError, match="damaged"):
+        train(config, recipe, job)
+    del plan[1]["even_prior"], plan[1]["data"][0]["shifted"]
+    (job.work / "plan.json").write_text(json.dumps(plan))
+    assert train(config, recipe, job).weights
+
+
 def test_two_devices_match_one(tiny):
     batch = [np.stack([picture(seed, (56, 56)) for seed in range(5)]), np.eye(3, dtype=np.float32)[[0, 1, 2, 0, 1]]]
     results = []
