@@ -20,15 +20,10 @@ recipes:
 weights:
 - {backbone: dinov2_s14}
 - {file: dinov2_s14_food101-8125e346f4f6.safetensors, sha256: 8125e346f4f6b89be05562f8b9f11ce183e8f2de5fe5f4a895691b0cd099a7fb}
+speed: 39
 int8:
-  keep_float: [contract]
+  keep_float: [contract, s\.0\.]
   ranges:
-    op3__output: [-9.915, 9.425]
-    layers.0.qkv.op6__output: [-15.66, 15.32]
-    op9__output: [-5.995, 8.022]
-    layers.0.project.op12__output: [-1.8, 1.185]
-    op16__output: [-22.46, 129.6]
-    layers.0.mlp.expand.op19__output: [-0.17, 11.18]
     op26__output: [-20.97, 20.75]
     layers.1.qkv.op29__output: [-12.2, 12.52]
     op32__output: [-3.812, 3.382]
@@ -97,7 +92,6 @@ int8:
     layers.11.mlp.expand.op272__output: [-0.17, 4.734]
   default: true
   float32_and_int8:
-    top1 on food-101: [84.5, 84.54]
+    top1 on food-101: [84.5, 84.29]
 scores:
-  food-101: {photos: 1769, top1: 84.54, top5: 96.34, top10: 98.29, calibration_error: 2.13, ran_as: mxnet int8}
-speed: 39
+  food-101: {photos: 1769, top1: 84.29, top5: 96.8, top10: 98.84, calibration_error: 2.1, ran_as: mxnet int8}

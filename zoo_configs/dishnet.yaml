@@ -53,6 +53,23 @@ recipes:
         rate: 0.004
         weight_decay: 0.05
       - {task: dish_names, data: *sets, cache: 9000, teacher: siglip2_b16_food101}
+      # The names again, with more drinks. So many close-ups of cups would teach the food decision to accept any object.
+      - task: dish_names
+        settings: {close_ups: 150, names_only: true}
+        data:
+          - {path: uecfood100, weight: 3}
+          - {path: boxes/canteen-trays, weight: 1, named: false}
+          - {path: boxes/food-101, weight: 1.2}
+          - {path: boxes/asian-closeups, weight: 0.4}
+          - {path: boxes/uec-stretched, weight: 1.3, named: false}
+          - {path: boxes/fruit-on-table, weight: 0.6}
+          - {path: boxes/tableware, weight: 1, kind: tableware}
+          - {path: boxes/drinks, weight: 0.6, kind: tableware}
+          - {path: food-101, weight: 1.2, per_class: 80}
+          - {path: indian, weight: 0.6}
+          - {path: nonfood, weight: 0.8, label: non-food, per_class: 2000}
+        cache: 9000
+        teacher: siglip2_b16_food101
   # A trial of the boxes alone. It keeps the shipped names and food decision, and starts the box head anew.
   without_trays:
     parent: dishnet
@@ -66,16 +83,13 @@ recipes:
     stages:
       - {task: boxes, cache: 1500, steps: 400, rate: 0.001, weight_decay: 0.05}
       - {task: dish_names, cache: 1500}
+speed: 22
 weights:
 - {backbone: dinov2_s14}
-- {file: dishnet-f6c8af010822.safetensors, sha256: f6c8af0108225af5536d31a575fb4cf8d068a9eb4ee91c3cc1063084603c5ee8}
+- {file: dishnet-ef4b2689eb0e.safetensors, sha256: ef4b2689eb0e6cb6b571abebd4d50e20b5882cd5b320ff203f628591099e4ebe}
 int8:
-  keep_float: [contract, 's\.[0-2]\.mlp']
+  keep_float: [contract, s\.0\., 's\.[12]\.mlp']
   ranges:
-    op3__output: [-10.45, 9.214]
-    layers.0.qkv.op6__output: [-16.65, 16.24]
-    op9__output: [-7.094, 7.481]
-    layers.0.project.op12__output: [-1.769, 1.584]
     op26__output: [-21.33, 20.76]
     layers.1.qkv.op29__output: [-12.66, 12.87]
     op32__output: [-3.698, 3.631]
@@ -140,18 +154,17 @@ int8:
     layers.11.mlp.expand.op272__output: [-0.17, 4.209]
   default: true
   float32_and_int8:
-    top1 on food-101: [79.33, 79.11]
-    box_accuracy on uecfood100: [62.33, 62.7]
-    box_accuracy on canteen-trays: [86.22, 86.51]
-    box_accuracy on table-scenes: [13.98, 14.23]
-    food_or_not on food against non-food: [99.81, 99.81]
+    top1 on food-101: [79.6, 79.61]
+    box_accuracy on uecfood100: [61.9, 61.35]
+    box_accuracy on canteen-trays: [85.04, 85.59]
+    box_accuracy on table-scenes: [13.98, 14.21]
+    food_or_not on food against non-food: [99.81, 99.71]
 scores:
-  food-101: {photos: 1769, top1: 79.11, top5: 92.54, top10: 96.1, calibration_error: 6.62, ran_as: mxnet int8}
-  uecfood100: {photos: 130, box_precision: 66.18, box_recall: 92.26, box_accuracy: 62.7, named_accuracy: 48.12, ran_as: mxnet
+  food-101: {photos: 1769, top1: 79.61, top5: 92.89, top10: 95.61, calibration_error: 8.03, ran_as: mxnet int8}
+  uecfood100: {photos: 130, box_precision: 64.85, box_recall: 91.92, box_accuracy: 61.35, named_accuracy: 46.83, ran_as: mxnet
       int8}
-  canteen-trays: {photos: 94, box_precision: 89.67, box_recall: 96.09, box_accuracy: 86.51, named_accuracy: 4.95, ran_as: mxnet
+  canteen-trays: {photos: 94, box_precision: 89.81, box_recall: 94.79, box_accuracy: 85.59, named_accuracy: 5.7, ran_as: mxnet
       int8}
-  table-scenes: {photos: 80, box_precision: 44.69, box_recall: 17.28, box_accuracy: 14.23, named_accuracy: 6.29, ran_as: mxnet
+  table-scenes: {photos: 80, box_precision: 44.44, box_recall: 17.28, box_accuracy: 14.21, named_accuracy: 6.46, ran_as: mxnet
       int8}
-  food against non-food: {photos: 2425, food_or_not: 99.81, ran_as: mxnet int8}
-speed: 22
+  food against non-food: {photos: 2425, food_or_not: 99.71, ran_as: mxnet int8}

@@ -12,8 +12,8 @@ recipes:
     storage: float16
     stages:
       - {task: ensemble, data: [{path: indian}]}
-weights:
-- {file: foodnet_ensemble_indian-54b3badae792.safetensors, sha256: 54b3badae79269bbf609c2c7b31aca7c10c4a6379786e1c385f6628532f6b708}
-scores:
-  indian: {photos: 620, top1: 59.61, top5: 83.78, top10: 92.06, calibration_error: 5.15, ran_as: mxnet int8}
 speed: 40
+weights:
+- {file: foodnet_ensemble_indian-146d2f451ef3.safetensors, sha256: 146d2f451ef3531a9df1bb59a7d350b6ccde99e3016e34dcc9aa980a2d753e91}
+scores:
+  indian: {photos: 620, top1: 58.56, top5: 85.09, top10: 92.24, calibration_error: 4.0, ran_as: mxnet int8}

@@ -29,7 +29,8 @@ recipes:
         batch: 192
         steps: 680
         rate: 0.0006
-      - <<: *finetune
+      - &sharper
+        <<: *finetune
         data:
           - {path: food-101, per_class: 80, distil: 0.6, weight: 0.33}
           - {path: food-101, weight: 0.42}
@@ -39,6 +40,8 @@ recipes:
         batch: 128
         steps: 450
         rate: 0.00025
+      - {<<: *finetune, size: 128, min_crop: 0.45, steps: 680, rate: 0.0005, weight_decay: 0.05}
+      - {<<: *sharper, size: 192, steps: 400, rate: 0.0002, weight_decay: 0.05}
       - {task: temperature, data: [{path: food-101}]}
   # The same head on the frozen backbone, with and without equalisation.
   equalized: {backbone: resnet50_tv, stages: [*head]}
@@ -48,8 +51,9 @@ recipes:
     stages:
       - {task: classify, optimizer: sgd, batch: 32, epochs: 20, rate: 0.001, weight_decay: 0.0005, decay: 1, decay_every: 1, balance: 0}
       - {task: temperature}
+speed: 116
 weights:
-- {file: resnet50_food101-989a12c8d8ab.safetensors, sha256: 989a12c8d8abf77c617cd0cfee8a0cfdc8d15918a8619f0737d186eeb807da37}
+- {file: resnet50_food101-da84a59a2ca9.safetensors, sha256: da84a59a2ca9851fa346c9802d4c2300c043a161caa26d00704eb7fa61028144}
 int8:
   keep_float: []
   ranges:
@@ -78,38 +82,37 @@ int8:
     layer2.3.conv1.op133__output: [0.0, 1.893]
     layer2.3.conv2.op139__output: [0.0, 1.686]
     layer2.3.conv3.op145__output: [0.0, 5.018]
-    layer3.0.conv1.op151__output: [0.0, 2.599]
-    layer3.0.conv2.op157__output: [0.0, 1.854]
-    layer3.0.downsample.0.op168__output: [-1.308, 1.585]
-    layer3.0.conv3.op169__output: [0.0, 2.683]
-    layer3.1.conv1.op175__output: [0.0, 2.846]
-    layer3.1.conv2.op181__output: [0.0, 2.516]
-    layer3.1.conv3.op187__output: [0.0, 5.821]
-    layer3.2.conv1.op193__output: [0.0, 1.87]
-    layer3.2.conv2.op199__output: [0.0, 1.075]
-    layer3.2.conv3.op205__output: [0.0, 5.465]
-    layer3.3.conv1.op211__output: [0.0, 1.441]
-    layer3.3.conv2.op217__output: [0.0, 1.276]
-    layer3.3.conv3.op223__output: [0.0, 6.678]
-    layer3.4.conv1.op229__output: [0.0, 1.921]
-    layer3.4.conv2.op235__output: [0.0, 2.372]
-    layer3.4.conv3.op241__output: [0.0, 8.144]
-    layer3.5.conv1.op247__output: [0.0, 3.754]
-    layer3.5.conv2.op253__output: [0.0, 6.689]
-    layer3.5.conv3.op259__output: [0.0, 5.547]
-    layer4.0.conv1.op265__output: [0.0, 1.938]
-    layer4.0.conv2.op271__output: [0.0, 2.117]
-    layer4.0.downsample.0.op282__output: [-2.935, 5.318]
-    layer4.0.conv3.op283__output: [0.0, 7.832]
-    layer4.1.conv1.op289__output: [0.0, 3.146]
-    layer4.1.conv2.op295__output: [0.0, 1.292]
-    layer4.1.conv3.op301__output: [0.0, 8.82]
-    layer4.2.conv1.op307__output: [0.0, 2.054]
-    layer4.2.conv2.op313__output: [0.0, 2.105]
-    layer4.2.conv3.op319__output: [0.0, 13.21]
+    layer3.0.conv1.op151__output: [0.0, 2.421]
+    layer3.0.conv2.op157__output: [0.0, 1.639]
+    layer3.0.downsample.0.op168__output: [-1.341, 1.72]
+    layer3.0.conv3.op169__output: [0.0, 2.442]
+    layer3.1.conv1.op175__output: [0.0, 2.501]
+    layer3.1.conv2.op181__output: [0.0, 2.299]
+    layer3.1.conv3.op187__output: [0.0, 5.344]
+    layer3.2.conv1.op193__output: [0.0, 1.434]
+    layer3.2.conv2.op199__output: [0.0, 1.33]
+    layer3.2.conv3.op205__output: [0.0, 4.841]
+    layer3.3.conv1.op211__output: [0.0, 1.41]
+    layer3.3.conv2.op217__output: [0.0, 1.218]
+    layer3.3.conv3.op223__output: [0.0, 5.147]
+    layer3.4.conv1.op229__output: [0.0, 1.354]
+    layer3.4.conv2.op235__output: [0.0, 1.58]
+    layer3.4.conv3.op241__output: [0.0, 6.073]
+    layer3.5.conv1.op247__output: [0.0, 2.978]
+    layer3.5.conv2.op253__output: [0.0, 5.967]
+    layer3.5.conv3.op259__output: [0.0, 3.685]
+    layer4.0.conv1.op265__output: [0.0, 2.057]
+    layer4.0.conv2.op271__output: [0.0, 1.778]
+    layer4.0.downsample.0.op282__output: [-2.895, 3.773]
+    layer4.0.conv3.op283__output: [0.0, 7.312]
+    layer4.1.conv1.op289__output: [0.0, 2.614]
+    layer4.1.conv2.op295__output: [0.0, 1.401]
+    layer4.1.conv3.op301__output: [0.0, 8.148]
+    layer4.2.conv1.op307__output: [0.0, 2.121]
+    layer4.2.conv2.op313__output: [0.0, 1.658]
+    layer4.2.conv3.op319__output: [0.0, 12.99]
   default: true
   float32_and_int8:
-    top1 on food-101: [72.2, 72.15]
+    top1 on food-101: [75.13, 75.2]
 scores:
-  food-101: {photos: 1769, top1: 72.15, top5: 92.25, top10: 95.89, calibration_error: 2.9, ran_as: mxnet int8}
-speed: 116
+  food-101: {photos: 1769, top1: 75.2, top5: 93.05, top10: 96.3, calibration_error: 2.4, ran_as: mxnet int8}

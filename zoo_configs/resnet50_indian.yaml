@@ -15,7 +15,7 @@ recipes:
       - {task: head, data: [{path: indian}], cache: 2}
 weights:
 - {model: resnet50_food101}
-- {file: resnet50_indian-5bed1aaa2a84.safetensors, sha256: 5bed1aaa2a84506dd119e61fba93ee135e6f6e4410553f4dd7fab78d579aca48}
+- {file: resnet50_indian-dbd5dbd2bd39.safetensors, sha256: dbd5dbd2bd39b6cd08e3973065c2a3c74b8fc0b4734060102c3fdaea450c5e25}
 int8:
   keep_float: []
   ranges:
@@ -44,37 +44,37 @@ int8:
     layer2.3.conv1.op133__output: [0.0, 2.362]
     layer2.3.conv2.op139__output: [0.0, 2.066]
     layer2.3.conv3.op145__output: [0.0, 4.797]
-    layer3.0.conv1.op151__output: [0.0, 3.177]
-    layer3.0.conv2.op157__output: [0.0, 1.731]
-    layer3.0.downsample.0.op168__output: [-1.503, 1.824]
-    layer3.0.conv3.op169__output: [0.0, 3.919]
-    layer3.1.conv1.op175__output: [0.0, 2.997]
-    layer3.1.conv2.op181__output: [0.0, 3.376]
-    layer3.1.conv3.op187__output: [0.0, 7.344]
-    layer3.2.conv1.op193__output: [0.0, 2.117]
-    layer3.2.conv2.op199__output: [0.0, 1.333]
-    layer3.2.conv3.op205__output: [0.0, 6.854]
-    layer3.3.conv1.op211__output: [0.0, 1.68]
-    layer3.3.conv2.op217__output: [0.0, 1.398]
-    layer3.3.conv3.op223__output: [0.0, 8.125]
-    layer3.4.conv1.op229__output: [0.0, 2.194]
-    layer3.4.conv2.op235__output: [0.0, 2.609]
-    layer3.4.conv3.op241__output: [0.0, 9.747]
-    layer3.5.conv1.op247__output: [0.0, 4.465]
-    layer3.5.conv2.op253__output: [0.0, 8.705]
-    layer3.5.conv3.op259__output: [0.0, 7.533]
-    layer4.0.conv1.op265__output: [0.0, 2.581]
-    layer4.0.conv2.op271__output: [0.0, 2.184]
-    layer4.0.downsample.0.op282__output: [-4.022, 6.423]
-    layer4.0.conv3.op283__output: [0.0, 9.097]
-    layer4.1.conv1.op289__output: [0.0, 3.053]
-    layer4.1.conv2.op295__output: [0.0, 1.272]
-    layer4.1.conv3.op301__output: [0.0, 10.5]
-    layer4.2.conv1.op307__output: [0.0, 3.115]
-    layer4.2.conv2.op313__output: [0.0, 2.524]
-    layer4.2.conv3.op319__output: [0.0, 18.49]
-  default: false
+    layer3.0.conv1.op151__output: [0.0, 3.252]
+    layer3.0.conv2.op157__output: [0.0, 1.854]
+    layer3.0.downsample.0.op168__output: [-1.53, 2.037]
+    layer3.0.conv3.op169__output: [0.0, 3.539]
+    layer3.1.conv1.op175__output: [0.0, 2.681]
+    layer3.1.conv2.op181__output: [0.0, 2.743]
+    layer3.1.conv3.op187__output: [0.0, 6.279]
+    layer3.2.conv1.op193__output: [0.0, 1.719]
+    layer3.2.conv2.op199__output: [0.0, 1.212]
+    layer3.2.conv3.op205__output: [0.0, 5.806]
+    layer3.3.conv1.op211__output: [0.0, 1.555]
+    layer3.3.conv2.op217__output: [0.0, 1.299]
+    layer3.3.conv3.op223__output: [0.0, 6.379]
+    layer3.4.conv1.op229__output: [0.0, 1.627]
+    layer3.4.conv2.op235__output: [0.0, 1.742]
+    layer3.4.conv3.op241__output: [0.0, 7.332]
+    layer3.5.conv1.op247__output: [0.0, 3.58]
+    layer3.5.conv2.op253__output: [0.0, 6.906]
+    layer3.5.conv3.op259__output: [0.0, 4.966]
+    layer4.0.conv1.op265__output: [0.0, 2.502]
+    layer4.0.conv2.op271__output: [0.0, 1.957]
+    layer4.0.downsample.0.op282__output: [-3.1, 6.281]
+    layer4.0.conv3.op283__output: [0.0, 8.838]
+    layer4.1.conv1.op289__output: [0.0, 3.119]
+    layer4.1.conv2.op295__output: [0.0, 1.589]
+    layer4.1.conv3.op301__output: [0.0, 9.75]
+    layer4.2.conv1.op307__output: [0.0, 3.039]
+    layer4.2.conv2.op313__output: [0.0, 1.628]
+    layer4.2.conv3.op319__output: [0.0, 17.95]
+  default: true
   float32_and_int8:
-    top1 on indian: [57.51, 56.5]
+    top1 on indian: [55.86, 55.95]
 scores:
-  indian: {photos: 620, top1: 57.51, top5: 84.62, top10: 91.7, calibration_error: 4.71, ran_as: mxnet float32}
+  indian: {photos: 620, top1: 55.95, top5: 84.47, top10: 91.49, calibration_error: 4.52, ran_as: mxnet int8}

@@ -20,7 +20,7 @@ from foodzoo.training.sources import DISH, TABLEWARE, Thing, read_sources
 
 #: The teacher's name for a box must be likelier than this to replace `food`, or the box's own tableware label.
 LEAST_OPINION = {DISH: 0.3, TABLEWARE: 0.15}
-#: A name that has only boxes also gets close-ups of this many of them.
+#: A name that has only boxes also gets close-ups of this many of them, unless the stage sets `close_ups`.
 CLOSE_UPS = 30
 
 
@@ -44,7 +44,7 @@ def name_targets(job: Job, stage: Stage, net: Any, things: Sequence[Thing]) -> n
     return targets
 
 
-def _close_ups(things: Sequence[Thing], names: Sequence[int]) -> dict[Thing, Sample]:
+def _close_ups(things: Sequence[Thing], names: Sequence[int], most: int) -> dict[Thing, Sample]:
     """The largest boxes of each name that has no photo of its own, with a margin around them."""
     by_name = defaultdict(list)
     for thing, name in zip(things, names, strict=True):
@@ -53,7 +53,7 @@ def _close_ups(things: Sequence[Thing], names: Sequence[int]) -> dict[Thing, Sam
     for own in (own for own in by_name.values() if all(thing.box for thing in own)):
         boxes = np.array([thing.box for thing in own])
         sizes = boxes[:, 2:] - boxes[:, :2]
-        for row in np.argsort(-sizes.min(1), kind="stable")[:CLOSE_UPS]:
+        for row in np.argsort(-sizes.min(1), kind="stable")[:most]:
             chosen[own[row]] = Sample(
                 own[row].path, region=tuple(boxes[row] + np.concatenate([-sizes[row], sizes[row]]) / 6)
             )
@@ -93,7 +93,7 @@ def _examples(job: Job, stage: Stage, net: Any, split: str) -> tuple[Labelled, L
         (None, Sample(source.path)) for source in sources if not source.is_food
     ]
     photos += [(thing, thing.crop) for thing in things if not thing.box]
-    photos += _close_ups(things, targets.argmax(1).tolist()).items()
+    photos += _close_ups(things, targets.argmax(1).tolist(), stage.settings.get("close_ups", CLOSE_UPS)).items()
     tokens = features.of_photos(job, features.front(net), net.input, [sample for _, sample in photos])
     described, more = over_tokens(job, partial(_describe, net), tokens)
     for (thing, _), (main, whole) in zip(photos, described, strict=True):
@@ -127,7 +127,8 @@ def dish_names(job: Job, stage: Stage, net: Any) -> None:
     in_full = replace(stage, data=[replace(data, per_class=None) for data in stage.data])
     sets = zip(_examples(job, stage, net, "train"), _examples(job, in_full, net, "val"), strict=True)
     for (train, val), name in zip(sets, ("output", "is_food"), strict=True):
-        if name == "is_food" and not train.targets.any(0).all():  # no photo without food: the decision stays
+        # The food decision also stays when no photo is without food.
+        if name == "is_food" and (stage.settings.get("names_only") or not train.targets.any(0).all()):
             continue
         layer = val.calibrated(fit_dense(train, stage.settings.get("penalty", 2e-4)))
         if name == "output":

@@ -1,7 +1,6 @@
 """The zoo's own models: they run on a second device, and hold their accuracy on real photos."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -86,14 +85,10 @@ def test_dishnet_sees_no_food_where_there_is_none():
 def test_the_engines_agree_on_real_photos(sample):
     photos = [each.path for each in read_dataset(sample / "food-101").samples]
 
-    net = foodzoo.get_model("dinov2_s14_food101")
-
     def answers(**options):
-        return np.array([result.top[0]["label"] for result in foodzoo.predict(photos, net, **options)])
+        return np.array([result.top[0]["label"] for result in foodzoo.predict(photos, "dinov2_s14_food101", **options)])
 
     exact = answers(precision="float32")
-    assert np.mean(answers(engine="openvino") == exact) >= 0.96  # int8 flips a few more near ties
-    net.config = replace(net.config, int8={})
     assert min(np.mean(answers(engine=engine) == exact) for engine in ("onnxruntime", "openvino")) >= 0.98
 
 

@@ -160,7 +160,10 @@ def test_a_start_from_another_network_is_refused(tiny, corpus, tmp_path):
 def test_dishnet_learns_own_boxes(corpus, tmp_path):
     data = [Data("dishes.json", complete=True), Data("nonfood", 0.3, label="non-food")]
     stages = [Stage("boxes", data, cache=300, steps=150, rate=0.01), Stage("dish_names", data, cache=300)]
-    train(tiny_config("dishnet"), Recipe(stages, classes_from_data=["food"]), job_for(corpus, tmp_path))
+    stages.append(Stage("dish_names", data, cache=100, settings={"close_ups": 5, "names_only": True}))
+    train(tiny_config("dishnet"), Recipe(stages, classes_from_data=["food"]), job := job_for(corpus, tmp_path))
+    before, after = (read_checkpoint(job, f"stage-{number}") for number in (2, 3))
+    assert {name for name in after if (after[name] != before[name]).any()} == {"output.weight", "output.bias"}
     assert set(load_config(tmp_path).classes) == {*COLOURS, "food"}
     assert scored(tmp_path, corpus / "unseen.json")["joint"]["recall"] > 0.7
 
