@@ -72,4 +72,4 @@ int8:
     top1 on food-101: [47.5, 47.81]
 scores:
   food-101: {photos: 1769, top1: 47.81, top5: 76.21, top10: 84.11, calibration_error: 3.39, ran_as: mxnet int8}
-speed: 291
+speed: 267

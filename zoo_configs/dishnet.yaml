@@ -83,7 +83,6 @@ recipes:
     stages:
       - {task: boxes, cache: 1500, steps: 400, rate: 0.001, weight_decay: 0.05}
       - {task: dish_names, cache: 1500}
-speed: 22
 weights:
 - {backbone: dinov2_s14}
 - {file: dishnet-ef4b2689eb0e.safetensors, sha256: ef4b2689eb0e6cb6b571abebd4d50e20b5882cd5b320ff203f628591099e4ebe}
@@ -168,3 +167,4 @@ scores:
   table-scenes: {photos: 80, box_precision: 44.44, box_recall: 17.28, box_accuracy: 14.21, named_accuracy: 6.46, ran_as: mxnet
       int8}
   food against non-food: {photos: 2425, food_or_not: 99.71, ran_as: mxnet int8}
+speed: 22

@@ -12,8 +12,8 @@ recipes:
     storage: float16
     stages:
       - {task: ensemble, data: [{path: food-101}]}
-speed: 85
 weights:
 - {file: foodnet_ensemble-533c1086e980.safetensors, sha256: 533c1086e98082862a5d482288b10869730e78f1416a72feedd7afec667abeda}
 scores:
   food-101: {photos: 1769, top1: 74.82, top5: 93.68, top10: 96.54, calibration_error: 3.01, ran_as: mxnet int8}
+speed: 85

@@ -12,8 +12,8 @@ recipes:
     storage: float16
     stages:
       - {task: ensemble, data: [{path: indian}]}
-speed: 40
 weights:
 - {file: foodnet_ensemble_indian-146d2f451ef3.safetensors, sha256: 146d2f451ef3531a9df1bb59a7d350b6ccde99e3016e34dcc9aa980a2d753e91}
 scores:
   indian: {photos: 620, top1: 58.56, top5: 85.09, top10: 92.24, calibration_error: 4.0, ran_as: mxnet int8}
+speed: 85

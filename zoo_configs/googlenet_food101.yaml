@@ -79,7 +79,6 @@ recipes:
     parent: googlenet_food101
     stages:
       - {task: svm, data: [{path: food-101, per_class: 80}]}
-speed: 224
 weights:
 - {file: googlenet_food101-3dbe18fbf247.safetensors, sha256: 3dbe18fbf247fe5b1f5fc4eb5ccf6707d7c182e385082a12806c5b3c20dfa932}
 int8:
@@ -147,3 +146,4 @@ int8:
     top1 on food-101: [58.55, 58.5]
 scores:
   food-101: {photos: 1769, top1: 58.5, top5: 83.25, top10: 91.74, calibration_error: 3.71, ran_as: mxnet int8}
+speed: 190

@@ -51,7 +51,6 @@ recipes:
     stages:
       - {task: classify, optimizer: sgd, batch: 32, epochs: 20, rate: 0.001, weight_decay: 0.0005, decay: 1, decay_every: 1, balance: 0}
       - {task: temperature}
-speed: 116
 weights:
 - {file: resnet50_food101-da84a59a2ca9.safetensors, sha256: da84a59a2ca9851fa346c9802d4c2300c043a161caa26d00704eb7fa61028144}
 int8:
@@ -116,3 +115,4 @@ int8:
     top1 on food-101: [75.13, 75.2]
 scores:
   food-101: {photos: 1769, top1: 75.2, top5: 93.05, top10: 96.3, calibration_error: 2.4, ran_as: mxnet int8}
+speed: 134

@@ -22,9 +22,9 @@ from foodzoo.zoo.config import downloads, zoo_config
 #: Far enough under each model's score that a few hundred photos' noise does not reach them.
 TOP1_FLOORS = {
     "alexnet_food101": 0.38,
-    "foodnet_ensemble": 0.65,
+    "foodnet_ensemble": 0.67,
     "googlenet_food101": 0.48,
-    "resnet50_food101": 0.64,
+    "resnet50_food101": 0.67,
     "locrec_googlenet_food101": 0.45,
     "locrec_resnet50_food101": 0.62,
     "dishnet": 0.72,
@@ -79,6 +79,11 @@ def test_dishnet_sees_no_food_where_there_is_none():
     noise, grey = rng.integers(0, 256, (300, 400, 3), dtype=np.uint8), Image.new("RGB", (400, 300), "grey")
     photos = [data.chelsea(), data.astronaut(), data.page(), noise, grey, *(drawn_non_food(rng) for _ in range(6))]
     assert [(result.is_food, result.top, result.labels) for result in foodzoo.predict(photos)] == [(False, [], [])] * 11
+
+
+@pytest.mark.download
+def test_dishnet_takes_the_quickstarts_espresso_for_coffee():
+    assert foodzoo.predict([data.coffee()])[0].top[0]["label"] == "coffee"
 
 
 @pytest.mark.download
