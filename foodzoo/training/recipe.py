@@ -97,7 +97,7 @@ class Recipe:
 
 
 def read_stage(record: dict[str, Any]) -> Stage:
-    return Stage(**record | {"data": [Data(**data) for data in record.get("data", [{}])]})
+    return replace(Stage(**record), data=[Data(**data) for data in record.get("data", [{}])])
 
 
 def read_recipe(config: ModelConfig, name: str | None) -> Recipe:
