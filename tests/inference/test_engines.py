@@ -91,6 +91,22 @@ def test_int8_runs_only_where_it_is_the_default_and_safe(tiny, monkeypatch):
     assert ran(True, "auto") == "float32"
 
 
+@pytest.mark.skipif(not runtime.has_bfloat16(), reason="needs bfloat16 instructions")
+def test_dense_layers_kept_out_of_int8_run_in_bfloat16_where_the_processor_has_it(tiny, monkeypatch):
+    net = foodzoo.get_model(tiny["dinov2"])
+    ranges = int8.calibrate(net, [foodzoo.load_batch(PHOTOS, net)], ["mlp"])
+    net.config.int8 = {"keep_float": ["mlp"], "ranges": ranges, "default": True}
+
+    def probabilities(precision):
+        return np.stack([result.probabilities for result in foodzoo.predict(PHOTOS * 6, net, precision=precision)])
+
+    exact, halved = probabilities("float32"), probabilities("auto")
+    np.testing.assert_array_equal(halved, np.tile(halved[:3], (6, 1)))  # whichever lane a photo took
+    monkeypatch.setenv("DNNL_MAX_CPU_ISA", "AVX512_CORE_VNNI")
+    assert 1e-6 < np.abs(probabilities("auto") - halved).max() < 0.02
+    np.testing.assert_array_equal(probabilities("float32"), exact)
+
+
 @pytest.mark.skipif(not runtime.has_vnni(), reason="needs VNNI")
 def test_an_ensemble_tells_when_only_some_members_ran_in_int8(tiny):
     net = foodzoo.get_model(tiny["ensemble"])
