@@ -20,8 +20,10 @@ recipes:
 weights:
 - {backbone: dinov2_s14}
 - {file: dinov2_s14_food101-8125e346f4f6.safetensors, sha256: 8125e346f4f6b89be05562f8b9f11ce183e8f2de5fe5f4a895691b0cd099a7fb}
+speed: 39
 int8:
   keep_float: [contract, s\.0\.]
+  bfloat16: true
   ranges:
     op26__output: [-20.97, 20.75]
     layers.1.qkv.op29__output: [-12.2, 12.52]
@@ -91,7 +93,6 @@ int8:
     layers.11.mlp.expand.op272__output: [-0.17, 4.734]
   default: true
   float32_and_int8:
-    top1 on food-101: [84.5, 84.29]
+    top1 on food-101: [84.5, 84.32]
 scores:
-  food-101: {photos: 1769, top1: 84.29, top5: 96.8, top10: 98.84, calibration_error: 2.1, ran_as: mxnet int8}
-speed: 39
+  food-101: {photos: 1769, top1: 84.32, top5: 96.68, top10: 98.68, calibration_error: 2.04, ran_as: mxnet int8}

@@ -86,8 +86,10 @@ recipes:
 weights:
 - {backbone: dinov2_s14}
 - {file: dishnet-ef4b2689eb0e.safetensors, sha256: ef4b2689eb0e6cb6b571abebd4d50e20b5882cd5b320ff203f628591099e4ebe}
+speed: 22
 int8:
   keep_float: [contract, s\.0\., 's\.[12]\.mlp']
+  bfloat16: true
   ranges:
     op26__output: [-21.33, 20.76]
     layers.1.qkv.op29__output: [-12.66, 12.87]
@@ -153,18 +155,17 @@ int8:
     layers.11.mlp.expand.op272__output: [-0.17, 4.209]
   default: true
   float32_and_int8:
-    top1 on food-101: [79.6, 79.61]
-    box_accuracy on uecfood100: [61.9, 61.35]
-    box_accuracy on canteen-trays: [85.04, 85.59]
-    box_accuracy on table-scenes: [13.98, 14.21]
+    top1 on food-101: [79.6, 79.58]
+    box_accuracy on uecfood100: [61.9, 61.9]
+    box_accuracy on canteen-trays: [85.04, 85.38]
+    box_accuracy on table-scenes: [13.98, 14.36]
     food_or_not on food against non-food: [99.81, 99.71]
 scores:
-  food-101: {photos: 1769, top1: 79.61, top5: 92.89, top10: 95.61, calibration_error: 8.03, ran_as: mxnet int8}
-  uecfood100: {photos: 130, box_precision: 64.85, box_recall: 91.92, box_accuracy: 61.35, named_accuracy: 46.83, ran_as: mxnet
+  food-101: {photos: 1769, top1: 79.58, top5: 92.92, top10: 95.62, calibration_error: 8.01, ran_as: mxnet int8}
+  uecfood100: {photos: 130, box_precision: 65.47, box_recall: 91.92, box_accuracy: 61.9, named_accuracy: 47.22, ran_as: mxnet
       int8}
-  canteen-trays: {photos: 94, box_precision: 89.81, box_recall: 94.79, box_accuracy: 85.59, named_accuracy: 5.7, ran_as: mxnet
+  canteen-trays: {photos: 94, box_precision: 89.3, box_recall: 95.11, box_accuracy: 85.38, named_accuracy: 5.84, ran_as: mxnet
       int8}
-  table-scenes: {photos: 80, box_precision: 44.44, box_recall: 17.28, box_accuracy: 14.21, named_accuracy: 6.46, ran_as: mxnet
+  table-scenes: {photos: 80, box_precision: 45.98, box_recall: 17.28, box_accuracy: 14.36, named_accuracy: 6.88, ran_as: mxnet
       int8}
   food against non-food: {photos: 2425, food_or_not: 99.71, ran_as: mxnet int8}
-speed: 22

@@ -9,7 +9,6 @@ from typing import Any
 from foodzoo import runtime
 from foodzoo.errors import UsageError
 from foodzoo.inference import int8
-from foodzoo.inference.bfloat16 import halved_dense_layers
 from foodzoo.inference.graphs import INPUT, Traced, bodies, trace
 from foodzoo.runtime import Context, Tensor, mx
 
@@ -92,8 +91,6 @@ class MXNetEngine(Engine):
         if not parts or parts != int8.calibrated_parts(member):
             self.used.add("float32")
         quantized = {int8.quantized_part(part): int8.quantized_body(part, f"int8_{n}.") for n, part in enumerate(parts)}
-        if runtime.has_bfloat16():
-            quantized = {part: halved_dense_layers(graph) for part, graph in quantized.items()}
         graph = trace(member, quantized, shape=(1, *images.shape[1:]))
         return Traced(graph.symbol.get_backend_symbol("MKLDNN"), graph.params).compiled
 

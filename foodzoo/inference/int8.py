@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from foodzoo.errors import UsageError
+from foodzoo.inference.bfloat16 import halved_dense_layers
 from foodzoo.inference.graphs import INPUT, Traced, renamed, trace_for_rounding
 from foodzoo.models.base import Graph
-from foodzoo.runtime import Tensor, mx
+from foodzoo.runtime import Tensor, has_bfloat16, mx
 
 BACKEND = "MKLDNN_QUANTIZE"
 
@@ -18,6 +19,11 @@ def calibrated_parts(block: Any) -> list[Any]:
     found = []
     block.apply(lambda part: found.append(part) if hasattr(part, "config") and part.config.int8.get("ranges") else None)
     return found
+
+
+def choices(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """What a person wrote in an int8 record. The rest is measured, and new weights outdate it."""
+    return {key: settings[key] for key in ("keep_float", "bfloat16") if key in settings}
 
 
 def quantized_part(net: Any) -> Any:
@@ -72,7 +78,8 @@ def quantized_body(net: Any, prefix: str) -> Traced:
     params = quantization._quantize_params(symbol, body.params, ranges) | body.params
     symbol = symbol.get_backend_symbol(BACKEND)
     names = {name: prefix + name for name in params}
-    return Traced(renamed(symbol, names, prefix), {names[name]: value for name, value in params.items()})
+    graph = Traced(renamed(symbol, names, prefix), {names[name]: value for name, value in params.items()})
+    return halved_dense_layers(graph) if settings.get("bfloat16") and has_bfloat16() else graph
 
 
 def calibrate(net: Any, batches: Iterable[Tensor], keep_float: Sequence[str]) -> dict[str, list[float]]:

@@ -47,8 +47,8 @@ def calibrate(name: str, corpus: Path, photos: int = 64) -> None:
         s for path in sets for s in shuffled(read_dataset(corpus / path, "train").samples)[: photos // len(sets)]
     ]
     batches = [load_batch([s.path for s in part], net) for part in batched(samples, 4) if len(part) == 4]
-    keep_float = config.int8.get("keep_float", [])
-    set_section(config, "int8", {"keep_float": keep_float, "ranges": int8.calibrate(net, batches, keep_float)})
+    chosen = int8.choices(config.int8)
+    set_section(config, "int8", chosen | {"ranges": int8.calibrate(net, batches, chosen.get("keep_float", []))})
 
 
 def _scores(config: ModelConfig, corpus: Path, precision: str) -> dict[str, dict[str, Any]]:

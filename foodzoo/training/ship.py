@@ -11,6 +11,7 @@ import yaml
 
 from foodzoo.data.labels import label_key
 from foodzoo.files import read_lines, read_text, write_text
+from foodzoo.inference import int8
 from foodzoo.zoo import menus
 from foodzoo.zoo.config import CONFIGS, FOLDER_CONFIG, SHIPPED, ModelConfig, load_config
 from foodzoo.zoo.folders import remove_outdated, write_hashed
@@ -36,7 +37,7 @@ def ship_weights(folder: Path) -> None:
         if entry.file:
             shutil.copy(trained.file(entry.file), SHIPPED / entry.file)
     set_section(shipped, "weights", [{k: v for k, v in asdict(entry).items() if v} for entry in trained.weights or []])
-    set_section(shipped, "int8", {key: value for key, value in shipped.int8.items() if key == "keep_float"})
+    set_section(shipped, "int8", int8.choices(shipped.int8))
     set_section(shipped, "scores", None)
 
 

@@ -92,19 +92,23 @@ def test_int8_runs_only_where_it_is_the_default_and_safe(tiny, monkeypatch):
 
 
 @pytest.mark.skipif(not runtime.has_bfloat16(), reason="needs bfloat16 instructions")
-def test_dense_layers_kept_out_of_int8_run_in_bfloat16_where_the_processor_has_it(tiny, monkeypatch):
+def test_dense_layers_kept_out_of_int8_run_in_bfloat16_if_the_record_and_the_processor_allow(tiny, monkeypatch):
     net = foodzoo.get_model(tiny["dinov2"])
     ranges = int8.calibrate(net, [foodzoo.load_batch(PHOTOS, net)], ["mlp"])
-    net.config.int8 = {"keep_float": ["mlp"], "ranges": ranges, "default": True}
+    net.config.int8 = {"keep_float": ["mlp"], "bfloat16": True, "ranges": ranges, "default": True}
 
     def probabilities(precision):
         return np.stack([result.probabilities for result in foodzoo.predict(PHOTOS * 6, net, precision=precision)])
 
     exact, halved = probabilities("float32"), probabilities("auto")
     np.testing.assert_array_equal(halved, np.tile(halved[:3], (6, 1)))  # whichever lane a photo took
-    monkeypatch.setenv("DNNL_MAX_CPU_ISA", "AVX512_CORE_VNNI")
-    assert 1e-6 < np.abs(probabilities("auto") - halved).max() < 0.02
-    np.testing.assert_array_equal(probabilities("float32"), exact)
+    with monkeypatch.context() as older_processor:
+        older_processor.setenv("DNNL_MAX_CPU_ISA", "AVX512_CORE_VNNI")
+        whole = probabilities("auto")
+        np.testing.assert_array_equal(probabilities("float32"), exact)
+    assert 1e-6 < np.abs(whole - halved).max() < 0.02
+    net.config.int8["bfloat16"] = False
+    np.testing.assert_array_equal(probabilities("auto"), whole)
 
 
 @pytest.mark.skipif(not runtime.has_vnni(), reason="needs VNNI")
