@@ -137,7 +137,7 @@ def plot(figures: dict[str, Figures], path: Path) -> None:
                 va="top" if is_ours else "bottom",
             )
     axes.set(xscale="log", xlabel="photos a second, file to answer (peers are crosses)", ylabel="Food-101 top-1, %")
-    axes.margins(0.12)
+    axes.margins(0.12, 0.2)
     axes.grid(alpha=0.3, which="both")
     figure.savefig(path, dpi=100)
 

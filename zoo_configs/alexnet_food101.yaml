@@ -39,7 +39,8 @@ recipes:
         steps: 850
         rate: 0.0025
         decay: null
-      - <<: *second
+      - &third
+        <<: *second
         data:
           - {path: food-101, per_class: 80, distil: 0.6, weight: 0.28}
           - {path: food-101, weight: 0.42}
@@ -49,6 +50,8 @@ recipes:
         batch: 160
         steps: 680
         rate: 0.0012
+      - {<<: *second, min_crop: 0.35, steps: 2200, rate: 0.002}
+      - {<<: *third, min_crop: 0.25, steps: 1400, rate: 0.0009}
       - {task: temperature, data: [{path: food-101}]}
   paper:
     imagenet: alexnet
@@ -57,19 +60,19 @@ recipes:
       - {task: classify, optimizer: sgd, batch: 128, epochs: 16, rate: 0.001, weight_decay: 0.0005, decay: 1, decay_every: 1, balance: 0}
       - {task: temperature}
 weights:
-- {file: alexnet_food101-239a3ccfe0c7.safetensors, sha256: 239a3ccfe0c7dfaafda2ff9bc35844409f59d72daf673cac68f086cfdfc6b4c1}
+- {file: alexnet_food101-c2a7c31faabf.safetensors, sha256: c2a7c31faabf9a4905db92e87ed41b30ce68b70866764023642432b7e925c805}
 int8:
   keep_float: [narrow, expand]
   ranges:
     images: [-2.118, 2.64]
-    features.0.op3__output: [0.0, 15.56]
-    features.2.op7__output: [0.0, 18.88]
-    features.4.op11__output: [0.0, 7.709]
-    features.5.op14__output: [0.0, 17.31]
-    features.6.op17__output: [0.0, 30.76]
+    features.0.op3__output: [0.0, 16.1]
+    features.2.op7__output: [0.0, 17.6]
+    features.4.op11__output: [0.0, 8.426]
+    features.5.op14__output: [0.0, 20.18]
+    features.6.op17__output: [0.0, 42.82]
   default: true
   float32_and_int8:
-    top1 on food-101: [47.5, 47.81]
+    top1 on food-101: [50.35, 50.45]
 scores:
-  food-101: {photos: 1769, top1: 47.81, top5: 76.21, top10: 84.11, calibration_error: 3.39, ran_as: mxnet int8}
-speed: 267
+  food-101: {photos: 1769, top1: 50.45, top5: 77.59, top10: 85.95, calibration_error: 2.89, ran_as: mxnet int8}
+speed: 287

@@ -16,22 +16,22 @@ recipes:
       - {task: head, data: [{path: indian}], cache: 2}
 weights:
 - {model: alexnet_food101}
-- {file: alexnet_indian-3483846231e1.safetensors, sha256: 3483846231e1a99936442b25f4384db8262196e48d344862fce7725387e7a7db}
+- {file: alexnet_indian-b4a65d83c07b.safetensors, sha256: b4a65d83c07b24af1fa780aeadd87724854194add68b9fc7da2133ff585d52fc}
 int8:
   keep_float: []
   ranges:
     images: [-2.118, 2.64]
-    features.0.op3__output: [0.0, 16.24]
-    features.2.op7__output: [0.0, 21.69]
-    features.4.op11__output: [0.0, 8.708]
-    features.5.op14__output: [0.0, 7.65]
-    features.6.op17__output: [0.0, 7.62]
-    features.9.narrow.op21__output: [-80.34, 79.44]
-    features.9.expand.op24__output: [0.0, 4.86]
-    features.11.narrow.op26__output: [-28.69, 38.97]
-    features.11.expand.op29__output: [0.0, 1.902]
+    features.0.op3__output: [0.0, 16.03]
+    features.2.op7__output: [0.0, 21.97]
+    features.4.op11__output: [0.0, 9.788]
+    features.5.op14__output: [0.0, 7.694]
+    features.6.op17__output: [0.0, 7.384]
+    features.9.narrow.op21__output: [-91.35, 79.96]
+    features.9.expand.op24__output: [0.0, 4.954]
+    features.11.narrow.op26__output: [-21.6, 37.8]
+    features.11.expand.op29__output: [0.0, 3.061]
   default: true
   float32_and_int8:
-    top1 on indian: [38.12, 37.8]
+    top1 on indian: [39.48, 39.62]
 scores:
-  indian: {photos: 620, top1: 37.8, top5: 67.27, top10: 80.46, calibration_error: 5.72, ran_as: mxnet int8}
+  indian: {photos: 620, top1: 39.62, top5: 72.74, top10: 83.1, calibration_error: 5.11, ran_as: mxnet int8}

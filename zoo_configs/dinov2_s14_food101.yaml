@@ -20,7 +20,6 @@ recipes:
 weights:
 - {backbone: dinov2_s14}
 - {file: dinov2_s14_food101-8125e346f4f6.safetensors, sha256: 8125e346f4f6b89be05562f8b9f11ce183e8f2de5fe5f4a895691b0cd099a7fb}
-speed: 39
 int8:
   keep_float: [contract, s\.0\.]
   bfloat16: true
@@ -96,3 +95,4 @@ int8:
     top1 on food-101: [84.5, 84.32]
 scores:
   food-101: {photos: 1769, top1: 84.32, top5: 96.68, top10: 98.68, calibration_error: 2.04, ran_as: mxnet int8}
+speed: 49

@@ -86,7 +86,6 @@ recipes:
 weights:
 - {backbone: dinov2_s14}
 - {file: dishnet-ef4b2689eb0e.safetensors, sha256: ef4b2689eb0e6cb6b571abebd4d50e20b5882cd5b320ff203f628591099e4ebe}
-speed: 22
 int8:
   keep_float: [contract, s\.0\., 's\.[12]\.mlp']
   bfloat16: true
@@ -169,3 +168,4 @@ scores:
   table-scenes: {photos: 80, box_precision: 45.98, box_recall: 17.28, box_accuracy: 14.36, named_accuracy: 6.88, ran_as: mxnet
       int8}
   food against non-food: {photos: 2425, food_or_not: 99.71, ran_as: mxnet int8}
+speed: 29

@@ -13,7 +13,7 @@ recipes:
     stages:
       - {task: ensemble, data: [{path: food-101}]}
 weights:
-- {file: foodnet_ensemble-533c1086e980.safetensors, sha256: 533c1086e98082862a5d482288b10869730e78f1416a72feedd7afec667abeda}
+- {file: foodnet_ensemble-f66aa61c60bd.safetensors, sha256: f66aa61c60bd4cf5a1453fa615c2cd04437c68ea0a8505bc919d4cbe32e5c1b8}
 scores:
-  food-101: {photos: 1769, top1: 74.82, top5: 93.68, top10: 96.54, calibration_error: 3.01, ran_as: mxnet int8}
-speed: 85
+  food-101: {photos: 1769, top1: 75.4, top5: 93.63, top10: 96.54, calibration_error: 2.76, ran_as: mxnet int8}
+speed: 82

@@ -13,7 +13,7 @@ recipes:
     stages:
       - {task: ensemble, data: [{path: indian}]}
 weights:
-- {file: foodnet_ensemble_indian-146d2f451ef3.safetensors, sha256: 146d2f451ef3531a9df1bb59a7d350b6ccde99e3016e34dcc9aa980a2d753e91}
+- {file: foodnet_ensemble_indian-dfbd85246210.safetensors, sha256: dfbd85246210c28fb2e593d0093dff90c57f25d8ed27bef03f57180ad233dbe0}
 scores:
-  indian: {photos: 620, top1: 58.56, top5: 85.09, top10: 92.24, calibration_error: 4.0, ran_as: mxnet int8}
-speed: 85
+  indian: {photos: 620, top1: 58.71, top5: 85.25, top10: 92.39, calibration_error: 4.28, ran_as: mxnet int8}
+speed: 86

@@ -120,4 +120,4 @@ scores:
   canteen-trays: {photos: 94, box_precision: 85.99, box_recall: 43.97, box_accuracy: 41.03, ran_as: mxnet int8}
   table-scenes: {photos: 80, box_precision: 55.77, box_recall: 6.26, box_accuracy: 5.97, ran_as: mxnet int8}
   food against non-food: {photos: 2425, food_or_not: 97.09, ran_as: mxnet int8}
-speed: 132
+speed: 130

@@ -115,4 +115,4 @@ int8:
     top1 on food-101: [75.13, 75.2]
 scores:
   food-101: {photos: 1769, top1: 75.2, top5: 93.05, top10: 96.3, calibration_error: 2.4, ran_as: mxnet int8}
-speed: 134
+speed: 123

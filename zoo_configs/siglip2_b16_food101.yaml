@@ -104,4 +104,4 @@ int8:
     top1 on food-101: [91.65, 91.36]
 scores:
   food-101: {photos: 1769, top1: 91.36, top5: 99.15, top10: 99.54, calibration_error: 2.4, ran_as: mxnet int8}
-speed: 24
+speed: 22
