@@ -130,10 +130,10 @@ def plot(figures: dict[str, Figures], path: Path) -> None:
             axes.annotate(
                 name.removesuffix("_food101").replace("_food101", ""),
                 (own[SMALL], top1),
-                (2, -4 if is_ours else 4),
+                (2, -4) if is_ours else (5, 3),
                 textcoords="offset points",
                 fontsize=7,
-                rotation=-30 if is_ours else 30,
+                rotation=-18 if is_ours else 0,
                 va="top" if is_ours else "bottom",
             )
     axes.set(xscale="log", xlabel="photos a second, file to answer (peers are crosses)", ylabel="Food-101 top-1, %")
